@@ -18,6 +18,7 @@ const maxFactsBytes = 4 << 20
 const (
 	ownerFact     = "owner"
 	essentialFact = "essential_service"
+	refFact       = "resource_ref"
 )
 
 // Fact declares something that the company knows about a resource.
@@ -60,6 +61,13 @@ func (f *Facts) Owner() string {
 		return ""
 	}
 	return f.owner
+}
+
+// ResourceRef returns the company's own reference for the resource, if the facts give one. It is not ok unless it is text.
+func (f *Facts) ResourceRef() (ref string, ok bool) {
+	v, scalar := expr.Member(f.members, refFact)
+	ref, isText := v.Text()
+	return ref, scalar && (isText || v.IsNull())
 }
 
 // JSON returns the facts as they were given. Do not change the result.

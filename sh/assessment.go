@@ -1,6 +1,13 @@
 package sh
 
-import "time"
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // Assessment is a relying party's record of one decision (§12).
 type Assessment struct {
@@ -70,6 +77,21 @@ type Proposal struct {
 
 // Terms are a proposal's material terms, by name.
 type Terms map[string]Value
+
+// MarshalJSONTo writes the terms in order of name.
+func (t Terms) MarshalJSONTo(enc *jsontext.Encoder) error {
+	names := slices.AppendSeq(make([]string, 0, 16), maps.Keys(t))
+	slices.Sort(names)
+	if err := enc.WriteToken(jsontext.BeginObject); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := cmp.Or(enc.WriteToken(jsontext.String(name)), t[name].MarshalJSONTo(enc)); err != nil {
+			return err
+		}
+	}
+	return enc.WriteToken(jsontext.EndObject)
+}
 
 // Financial is an amount in integer minor units.
 type Financial struct {

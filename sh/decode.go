@@ -1,6 +1,7 @@
 package sh
 
 import (
+	"bytes"
 	"cmp"
 	"encoding"
 	"errors"
@@ -20,6 +21,9 @@ const maxDecodeRounds = 10
 // documents are read. A field that into lacks is a fault, and so is null in place of a number or a boolean.
 // An exact integer may be written 1.0 or 1e2. The error is Faults, and into must then not be used.
 func Decode(data []byte, into any) error {
+	if plain(data) && json.Unmarshal(data, into, strictDecoding) == nil {
+		return nil
+	}
 	s, err := readSource(data)
 	if err != nil {
 		return err
@@ -50,6 +54,12 @@ func Decode(data []byte, into any) error {
 		at.detach()
 	}
 	return s.err()
+}
+
+// plain reports whether data is an object within the limits, so that only a fault calls for its lines to be found.
+func plain(data []byte) bool {
+	return len(data) <= MaxDocumentBytes && jsontext.Value(data).Kind() == '{' &&
+		bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("[")) <= maxDepth
 }
 
 var (

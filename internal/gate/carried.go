@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/handfast/handfast/assess"
+	"github.com/handfast/handfast/internal/store"
 	"github.com/handfast/handfast/sh"
 )
 
@@ -28,10 +29,8 @@ func (b *boundaries) tidy(now time.Time) (due time.Time, keep bool) {
 	return due, len(b.Sets) > 0
 }
 
-func (w *work) boundariesID(resource string) string { return w.file.account() + "\n" + resource }
-
 func (w *work) boundariesOf(resource string) (*boundaries, error) {
-	return loadRecord[boundaries](w, kindBoundaries, w.boundariesID(resource))
+	return loadRecord[boundaries](w, kindBoundaries, store.BoundariesID(w.file.account(), resource))
 }
 
 // carryBoundaries covers the request that the person was shown, and those known to be about their own resources.

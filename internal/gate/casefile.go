@@ -68,12 +68,11 @@ type declared struct {
 }
 
 type request struct {
-	ID      string         `json:"id"`
-	Key     string         `json:"key,omitzero"` // the caller's idempotency key
-	Content string         `json:"content,omitzero"`
-	At      time.Time      `json:"at"`
-	Asked   assess.Request `json:"asked"`
-	Usage   assess.Usage   `json:"usage,omitzero"`
+	ID    string         `json:"id"`
+	Key   string         `json:"key,omitzero"` // the caller's idempotency key
+	At    time.Time      `json:"at"`
+	Asked assess.Request `json:"asked"`
+	Usage assess.Usage   `json:"usage,omitzero"`
 
 	Supplied assess.Request `json:"supplied,omitzero"` // by staff or the company's agent
 	Authors  []string       `json:"authors,omitzero"`  // staff who shaped the offer, and so may not review it
@@ -117,12 +116,13 @@ type offer struct {
 	Proposal    sh.Proposal         `json:"proposal"`
 	Record      jsontext.Value      `json:"record,omitzero"`
 	Differences []assess.Difference `json:"differences,omitzero"`
-	Digest      string              `json:"digest"`
-	Definition  string              `json:"definition"` // digest of what the policy said that the action is
+	Definition  string              `json:"definition"` // what the policy said that the action is
 	At          time.Time           `json:"at"`         // the "now" that its terms were worked out from
 	Consumer    string              `json:"consumer"`   // digest of the declaration that it was made under
 	Restore     string              `json:"restore,omitzero"`
 }
+
+func (o *offer) digest() string { return fingerprint(o.Proposal.Terms, o.Proposal.Financial) }
 
 type acceptance struct {
 	At  time.Time `json:"at"`

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/handfast/handfast/internal/store"
 	"github.com/handfast/handfast/policy"
 )
 
@@ -19,7 +20,9 @@ type control struct {
 	Restore string `json:"restore,omitzero"` // changes with each restore, voiding what was given before it
 }
 
-func (w *work) control() (*control, error) { return loadRecord[control](w, kindControl, tenantStream) }
+func (w *work) control() (*control, error) {
+	return loadRecord[control](w, kindControl, store.ControlID)
+}
 
 // PolicyVersion is a policy and declaration template as they were once in force.
 type PolicyVersion struct {

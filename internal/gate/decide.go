@@ -82,7 +82,7 @@ func (w *work) preview(r *request, s *situation) {
 	if action := w.policy.Actions[r.Asked.ActionType]; result.Decision == sh.Allow {
 		r.Answer = cmp.Or(action.Answer, action.Meaning)
 	}
-	if basis := fingerprint(result.Decision, r.Verdict.codes()); basis != r.Verdict.Basis {
+	if basis := r.Verdict.basis(); basis != r.Verdict.Basis {
 		r.Verdict.Basis = basis
 		w.log(evPreviewed, entry{request: r.ID, text: r.Verdict.summary()})
 	}
@@ -158,14 +158,14 @@ func coverFor(s *situation, decide func(assess.Input) assess.Result) *cover {
 // logAssessment records a decision that differs from the last one, and every decision that starts an action.
 func (w *work) logAssessment(r *request, s *situation, result assess.Result, starting bool) {
 	v := &r.Verdict
-	basis := fingerprint(v.Decision, v.codes(), s.Proposal.ID, s.Consumer.SHA256(), w.policy.SHA256)
+	basis := v.basis(s.Proposal.ID, s.Consumer.SHA256(), w.policy.SHA256)
 	if w.dry || basis == v.Basis && !starting {
 		return
 	}
 	v.Basis, v.Assessment = basis, w.newID("asmt")
 	meta := assess.Meta{ID: v.Assessment, InteractionID: w.file.ID, AssessorRef: w.assessorRef(),
 		ReplayControlRef: s.Proposal.ID, Profile: w.profile(s, result)}
-	w.log(evAssessed, entry{ref: v.Assessment, request: r.ID, text: v.summary(), data: bundle{
+	w.log(evAssessed, entry{ref: v.Assessment, request: r.ID, text: v.summary(), data: &bundle{
 		Assessment: assess.Assessment(s.Input, result, meta), Policy: w.policy.SHA256,
 		Consumer: *w.file.Declaration, Record: s.Record, Context: s.Context,
 	}})

@@ -158,12 +158,12 @@ func (w *work) document(d *declared) (*sh.Document, error) {
 	if doc := w.documents[d.SHA256]; doc != nil {
 		return doc, nil
 	}
-	doc, ok := w.declarations.Get(d.SHA256)
-	if !ok {
-		var err error
-		if doc, err = storedDeclaration(w.ctx, w.store, w.file.ID, *d); err != nil {
-			return nil, w.unlessOvertaken(err)
-		}
+	if doc, ok := w.declarations.Get(d.SHA256); ok {
+		return doc, nil
+	}
+	doc, err := storedDeclaration(w.ctx, w.store, w.file.ID, *d)
+	if err != nil {
+		return nil, w.unlessOvertaken(err)
 	}
 	w.remember(doc)
 	return doc, nil

@@ -97,7 +97,7 @@ func (w *work) logTo(stream string, eraseAt time.Time, kind eventKind, e entry) 
 	if kind == evPreviewed || kind == evAssessed || kind == evOffered {
 		by = Actor{Party: System}
 	}
-	body := encode(note[any]{By: by, Request: e.request, Text: e.text, Quote: e.quote, Data: e.data})
+	body := encode(&note[any]{By: by, Request: e.request, Text: e.text, Quote: e.quote, Data: e.data})
 	w.change.Events = append(w.change.Events,
 		store.Event{Stream: stream, Ref: e.ref, Kind: string(kind), Body: body, EraseAt: eraseAt})
 }

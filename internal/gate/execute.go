@@ -92,7 +92,7 @@ func (w *work) intend(r *request, s *situation) {
 
 func (w *work) entryFor(r *request, s *situation) store.Entry {
 	e := reservation(r.Offer.Proposal, w.file.ID, s.Context.Account, w.now)
-	e.Resource, e.TermsDigest = ledgerKey(s.action, s.Context.Account, r), r.Offer.Digest
+	e.Resource, e.TermsDigest = ledgerKey(s.action, s.Context.Account, r), r.Offer.digest()
 	return e
 }
 

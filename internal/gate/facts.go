@@ -4,8 +4,6 @@ import (
 	"context"
 	"maps"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/handfast/handfast/internal/connect"
 	"github.com/handfast/handfast/internal/store"
 	"github.com/handfast/handfast/policy"
@@ -37,7 +35,7 @@ func (w *work) factsFor(r *request, action *policy.Action, account string) (fact
 	if answer, ok := w.facts[key]; ok {
 		return answer, nil
 	}
-	history, err := w.store.History(w.ctx, ledgerKey(action, account, r))
+	history, err := w.setting.History(w.ctx, ledgerKey(action, account, r))
 	if err != nil {
 		return factsAnswer{}, err
 	}
@@ -94,8 +92,6 @@ func (w *work) callOut(name string, call func(context.Context) error) error {
 // isAlias reports whether the back office knows the resource under another reference. Restrictions and the ledger go
 // by reference, so a second spelling must not be acted on.
 func isAlias(facts *policy.Facts, ref string) bool {
-	var named struct {
-		Ref string `json:"resource_ref"`
-	}
-	return json.Unmarshal(facts.JSON(), &named) != nil || named.Ref != "" && resourceKey(named.Ref) != resourceKey(ref)
+	named, ok := facts.ResourceRef()
+	return !ok || named != "" && resourceKey(named) != resourceKey(ref)
 }

@@ -11,11 +11,11 @@ func TestEachRuntimeTestFailsWithoutItsGuard(t *testing.T) {
 		{Name: "ForgedIssuerStatus", File: "internal/gate/standing.go", Old: "} else if active {", New: "} else if active || true {"},
 		{Name: "StaleOrRevokedEvidence", File: "internal/gate/grants.go", Old: "g != nil && g.RevokedAt.IsZero() &&", New: "g != nil &&"},
 		{Name: "WrongAudience", File: "internal/evidence/claims.go", Old: " || !r.Audience.Contains(audience)", New: ""},
-		{Name: "ChangedAmountOrResource", File: "internal/gate/shown.go", Old: "terms = r.Offer.Digest", New: `terms = ""`},
+		{Name: "ChangedAmountOrResource", File: "internal/gate/shown.go", Old: "terms = r.Offer.digest()", New: `terms = ""`},
 		{Name: "Replay", File: "internal/gate/situation.go", Old: "s.earlier = likeThis(r, s)", New: "s.earlier = nil"},
 		{Name: "ConcurrentCommitments", File: "internal/store/records.go", Old: "if version != r.Version {", New: "if false {"},
 		{Name: "CrossCaseAccess", File: "internal/gate/caller.go", Old: "!tokenMatches(w.caller.token, w.file.TokenDigest)", New: "false"},
-		{Name: "CrossTenantAccess", File: "internal/store/cases.go", Old: "FROM cases WHERE tenant = $1 `", New: "FROM cases WHERE $1 <> '' `"},
+		{Name: "CrossTenantAccess", File: "internal/store/setting.go", Old: "WHERE c.tenant = $1", New: "WHERE $1 <> ''"},
 		{Name: "PromptInjection", File: "assess/boundaries.go", Old: "if d.respected(b) {", New: "if true {"},
 		{Name: "AHandoverDropsNoRestriction", File: "internal/gate/holds.go", Old: "if h.CaseID != w.file.ID {", New: "if false {"},
 	} {

@@ -3,8 +3,11 @@ package gate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/handfast/handfast/assess"
@@ -71,8 +74,8 @@ func (w *work) propose(r *request, s *situation) error {
 	}
 	if old != nil {
 		in.Now = old.At
-		if same, err := assess.Offer(in); err == nil && digestOffered(same) == old.Digest {
-			if old.Consumer != s.Consumer.SHA256() || old.Definition != digestDefinition(s.action) {
+		if same, err := assess.Offer(in); err == nil && old.hasTermsOf(same) {
+			if old.Consumer != s.Consumer.SHA256() || old.Definition != definitionOf(s.action) {
 				w.freeze(r, s, same, old.At)
 			}
 			return nil
@@ -89,11 +92,13 @@ func (w *work) propose(r *request, s *situation) error {
 
 func (w *work) offerTime() time.Time { return cmp.Or(w.offerAt, w.now.Truncate(time.Second)) }
 
-func digestOffered(o assess.Offered) string { return fingerprint(o.Terms, o.Financial) }
+func (o *offer) hasTermsOf(other assess.Offered) bool {
+	return maps.Equal(o.Proposal.Terms, other.Terms) && reflect.DeepEqual(o.Proposal.Financial, other.Financial)
+}
 
-// digestDefinition covers what a person agrees to besides the terms. A new meaning comes with a new version.
-func digestDefinition(a *policy.Action) string {
-	return fingerprint(a.Version, a.Category, a.Irreversible, slices.Sorted(slices.Values(a.Effects)))
+// definitionOf covers what a person agrees to besides the terms. A new meaning comes with a new version.
+func definitionOf(a *policy.Action) string {
+	return fmt.Sprintf("%d %s %t %s", a.Version, a.Category, a.Irreversible, strings.Join(slices.Sorted(slices.Values(a.Effects)), " "))
 }
 
 func (w *work) freeze(r *request, s *situation, o assess.Offered, at time.Time) {
@@ -102,9 +107,9 @@ func (w *work) freeze(r *request, s *situation, o assess.Offered, at time.Time) 
 			ID: w.newID("prop"), ActionType: r.Asked.ActionType, ResourceRef: r.Asked.ResourceRef,
 			Terms: o.Terms, Financial: o.Financial, ExpiresAt: w.offerTime().Add(w.policy.ApprovalPeriod),
 		},
-		Record: o.Record, Differences: o.Differences, Digest: digestOffered(o), At: at,
-		Definition: digestDefinition(s.action), Consumer: s.Consumer.SHA256(), Restore: s.control.Restore,
+		Record: o.Record, Differences: o.Differences, At: at,
+		Definition: definitionOf(s.action), Consumer: s.Consumer.SHA256(), Restore: s.control.Restore,
 	}
 	r.Acceptance, r.Approval, r.Reviews = nil, nil, nil
-	w.log(evOffered, entry{request: r.ID, text: "Offered terms, frozen as a proposal.", data: r.Offer.Proposal})
+	w.log(evOffered, entry{request: r.ID, text: "Offered terms, frozen as a proposal.", data: &r.Offer.Proposal})
 }

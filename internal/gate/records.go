@@ -13,10 +13,10 @@ import (
 
 // The kinds of record.
 const (
-	kindAccount    = "account"
-	kindBoundaries = "boundaries"
+	kindAccount    = store.KindAccount
+	kindBoundaries = store.KindBoundaries
 	kindGrant      = "grant"
-	kindControl    = "control"
+	kindControl    = store.KindControl
 	kindPolicy     = "policy"
 	kindStaff      = "staff"
 	kindDelivery   = "delivery"
@@ -40,13 +40,12 @@ func loadRecord[T any, P interface {
 	*T
 	record
 }](w *work, kind, id string) (P, error) {
-	key := store.Record{Kind: kind, ID: id}
 	for _, r := range w.records {
-		if r.row.Is(key) {
+		if r.row.Kind == kind && r.row.ID == id {
 			return r.value.(P), nil
 		}
 	}
-	row, err := w.readRecord(key)
+	row, err := w.setting.Record(w.ctx, kind, id)
 	if err != nil {
 		return nil, err
 	}
@@ -56,25 +55,6 @@ func loadRecord[T any, P interface {
 	}
 	w.records = append(w.records, &loadedRecord{row: row, value: P(value)})
 	return value, nil
-}
-
-func (w *work) readRecord(key store.Record) (store.Record, error) {
-	if i := slices.IndexFunc(w.readAhead[:], key.Is); i >= 0 {
-		return w.readAhead[i], nil
-	}
-	return w.store.Record(w.ctx, key.Kind, key.ID)
-}
-
-// readAheadFor fetches together the records that a decision needs. After a conflict they wait for the account's turn.
-func (w *work) readAheadFor(r *request) error {
-	if w.contended || len(w.records) > 0 {
-		return nil
-	}
-	w.readAhead = [3]store.Record{
-		{Kind: kindAccount, ID: w.file.account()}, {Kind: kindControl, ID: tenantStream},
-		{Kind: kindBoundaries, ID: w.boundariesID(resourceKey(r.Asked.ResourceRef))},
-	}
-	return w.store.Fill(w.ctx, &w.readAhead)
 }
 
 func decodeRecord[T any](row store.Record) (*T, error) {

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -80,6 +81,9 @@ func (t Terms) checked() (req assess.Request, err error) {
 			return req, refuse(Invalid, "terms_record must be a JSON object.")
 		}
 	}
+	if req.Terms == nil && req.Record == nil {
+		return req, nil
+	}
 	if data, err := json.Marshal(req); err != nil {
 		return req, refuse(Invalid, "The terms are not valid UTF-8.")
 	} else if len(data) > maxTermsBytes {
@@ -107,7 +111,13 @@ func (w *work) checkAsk(a Ask) (assess.Request, error) {
 // Request asks for an action and decides as much as can be decided. Asking the same again gives the same request.
 func (g *Gate) Request(ctx context.Context, caller Caller, caseID string, a Ask) (RequestView, error) {
 	var id string
-	w, err := g.advance(ctx, caller, caseID, requesters, func(w *work) error {
+	w, err := g.run(ctx, caller, caseID, func(w *work) error {
+		if isName(a.ResourceRef) {
+			w.resource = resourceKey(a.ResourceRef)
+		}
+		if err := w.enterOpen(caseID, requesters); err != nil {
+			return err
+		}
 		r, err := w.request(a)
 		if err != nil {
 			return err
@@ -123,10 +133,10 @@ func (w *work) request(a Ask) (*request, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, content := w.file, fingerprint(asked)
+	f := w.file
 	for _, r := range slices.Backward(f.Requests) {
 		switch sameKey := r.Key == a.IdempotencyKey; {
-		case r.Content == content && (sameKey || a.IdempotencyKey == ""):
+		case (sameKey || a.IdempotencyKey == "") && reflect.DeepEqual(r.Asked, asked):
 			return r, nil
 		case sameKey && r.Key != "":
 			return nil, refuse(Conflict, "That idempotency key was used for a different request. Give a new key.")
@@ -135,14 +145,14 @@ func (w *work) request(a Ask) (*request, error) {
 	if len(f.Requests) >= maxRequests {
 		return nil, refuse(TooMany, "A case holds at most %d requests. Ask for a person.", maxRequests)
 	}
-	r := &request{ID: w.newID("req"), Key: a.IdempotencyKey, Content: content, At: w.now, Asked: asked}
+	r := &request{ID: w.newID("req"), Key: a.IdempotencyKey, At: w.now, Asked: asked}
 	r.Usage = w.usage(asked)
 	r.Usage.Tokens, r.Usage.Confidence = a.Tokens, a.Confidence
 	if w.actor.Party != Agent {
 		w.supply(r, asked)
 	}
 	f.Requests = append(f.Requests, r)
-	w.log(evRequested, entry{request: r.ID, text: "Made a request.", data: asked})
+	w.log(evRequested, entry{request: r.ID, text: "Made a request.", data: &r.Asked})
 	w.tally(tallyRequests, 1)
 	return r, nil
 }

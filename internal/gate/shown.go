@@ -18,7 +18,7 @@ const shownLifetime = time.Hour
 func (w *work) shown(r *request, declaration string) string {
 	at, terms, deadline := w.offerTime().Unix(), "", int64(0)
 	if r.Offer != nil {
-		terms = r.Offer.Digest + r.Offer.Definition
+		terms = r.Offer.digest() + r.Offer.Definition
 		deadline = cmp.Or(w.deadline, r.Offer.Proposal.ExpiresAt).Unix()
 	}
 	var earlier []string

@@ -74,9 +74,6 @@ func (w *work) findHolds(r *request, s *situation) {
 
 func (w *work) gatherLinked(r *request, s *situation) (err error) {
 	id := w.file.account()
-	if err := w.readAheadFor(r); err != nil {
-		return err
-	}
 	if s.account, err = w.account(id); err != nil {
 		return err
 	}
@@ -151,7 +148,7 @@ func (w *work) bind(r *request, s *situation) error {
 	if window > w.policy.Retention.Executed.Period {
 		s.hold(reasonLedgerTooShort)
 	}
-	entries, err := w.store.Spending(w.ctx, s.Context.Account, w.now.Add(-window))
+	entries, err := w.setting.Spending(w.ctx, s.Context.Account, w.now.Add(-window))
 	for _, e := range entries {
 		if e.ID != s.Proposal.ID && e.Currency != "" {
 			s.Context.Spent = append(s.Context.Spent, spendsOf(e)...)
@@ -173,7 +170,7 @@ func spendsOf(e store.Entry) []assess.Spend {
 func likeThis(r *request, s *situation) (earlier []Earlier) {
 	for _, e := range s.history {
 		if e.State == store.Released || e.ID == s.Proposal.ID || e.Account != s.Context.Account ||
-			e.ActionType != s.action.Type || s.action.Creates && e.TermsDigest != r.Offer.Digest {
+			e.ActionType != s.action.Type || s.action.Creates && e.TermsDigest != r.Offer.digest() {
 			continue
 		}
 		like := Earlier{Key: e.ID, At: e.At, Receipt: e.Receipt}

@@ -14,32 +14,48 @@ import (
 // update takes a step in a case, closed or not, on behalf of one of the allowed parties.
 func (g *Gate) update(ctx context.Context, caller Caller, caseID string, allowed parties, step func(*work) error) (*work, error) {
 	return g.run(ctx, caller, caseID, func(w *work) error {
-		if err := w.load(caseID, allowed); err != nil {
+		if err := w.enter(caseID, allowed); err != nil {
 			return err
-		}
-		if err := w.needRole(RoleCare); err != nil {
-			return err
-		}
-		if w.actor.Party == Person && w.file.Link == nil {
-			if f, err := w.bestFooting(); err != nil || f.standing == Stranger {
-				return cmp.Or(err, errNoCase)
-			}
 		}
 		return step(w)
 	})
 }
 
+func (w *work) enter(caseID string, allowed parties) error {
+	if err := w.load(caseID, allowed); err != nil {
+		return err
+	}
+	if err := w.needRole(RoleCare); err != nil {
+		return err
+	}
+	if w.actor.Party == Person && w.file.Link == nil {
+		if f, err := w.bestFooting(); err != nil || f.standing == Stranger {
+			return cmp.Or(err, errNoCase)
+		}
+	}
+	return nil
+}
+
 // advance takes a step in an open case.
 func (g *Gate) advance(ctx context.Context, caller Caller, caseID string, allowed parties, step func(*work) error) (*work, error) {
-	return g.update(ctx, caller, caseID, allowed, func(w *work) error {
-		if w.file.Closure != nil {
-			return errClosed
-		}
-		if w.file.Events >= maxEvents && (w.actor.Party == Agent || w.actor.Party == CompanyAgent) {
-			return refuse(TooMany, "This case has reached its limit of %d events. Ask for a person.", maxEvents)
+	return g.run(ctx, caller, caseID, func(w *work) error {
+		if err := w.enterOpen(caseID, allowed); err != nil {
+			return err
 		}
 		return step(w)
 	})
+}
+
+func (w *work) enterOpen(caseID string, allowed parties) error {
+	switch err := w.enter(caseID, allowed); {
+	case err != nil:
+		return err
+	case w.file.Closure != nil:
+		return errClosed
+	case w.file.Events >= maxEvents && (w.actor.Party == Agent || w.actor.Party == CompanyAgent):
+		return refuse(TooMany, "This case has reached its limit of %d events. Ask for a person.", maxEvents)
+	}
+	return nil
 }
 
 // advanceRequest takes a step on one request of an open case.
@@ -74,7 +90,12 @@ func (w *work) load(caseID string, allowed parties) (err error) {
 	if !isName(caseID) {
 		return errNoCase
 	}
-	if w.row, err = w.store.Case(w.ctx, caseID); errors.Is(err, store.ErrNotFound) {
+	if w.contended {
+		w.row, err = w.store.Case(w.ctx, caseID) // the rest waits for the account's turn
+	} else {
+		w.row, w.setting, err = w.store.CaseInSetting(w.ctx, caseID, w.resource)
+	}
+	if errors.Is(err, store.ErrNotFound) {
 		return errNoCase
 	} else if err != nil {
 		return err

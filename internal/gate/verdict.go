@@ -51,6 +51,11 @@ func (v verdict) codes() (codes []string) {
 	return codes
 }
 
+// basis tells whether a decision, or what it was made on, has changed.
+func (v verdict) basis(inputs ...string) string {
+	return digestOf([]byte(strings.Join(slices.Concat([]string{string(v.Decision)}, v.codes(), inputs), "\n")))[:32]
+}
+
 func (v verdict) summary() string {
 	if len(v.Reasons) == 0 {
 		return "Decided: " + string(v.Decision) + "."

@@ -22,15 +22,16 @@ type work struct {
 	caller Caller
 	actor  Actor
 
-	row  store.Case
-	file *caseFile // nil for a step outside any case
+	row     store.Case
+	setting store.Setting
+	file    *caseFile // nil for a step outside any case
 
 	records   []*loadedRecord
-	readAhead [3]store.Record
 	facts     map[string]factsAnswer
 	documents map[string]*sh.Document // by digest
 	standing  *standingAuthority
 
+	resource string    // the key of the one that the step is expected to decide on
 	dry      bool      // only looking: nothing is started and nothing is committed
 	offerAt  time.Time // the time that new offers are made for, if not now
 	deadline time.Time // the one on the page that is being answered
@@ -85,7 +86,7 @@ func (g *Gate) commit(ctx context.Context, caller Caller, caseID string, step fu
 
 func (g *Gate) begin(ctx context.Context, caller Caller) (*work, error) {
 	actor, err := g.identify(caller)
-	return &work{Gate: g, ctx: ctx, policy: g.Policy(), now: g.Now(), caller: caller, actor: actor}, err
+	return &work{Gate: g, ctx: ctx, policy: g.Policy(), now: g.Now(), caller: caller, actor: actor, setting: g.store.Setting()}, err
 }
 
 func (w *work) attempt(step func(*work) error) error {

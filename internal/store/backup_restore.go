@@ -198,11 +198,7 @@ func readRow(in *jsontext.Decoder, row []any) error {
 func insertInto(table string, columns, values int) string {
 	var rows []string
 	for first := 1; first <= values; first += columns {
-		places := make([]string, columns)
-		for i := range places {
-			places[i] = fmt.Sprint("$", first+i)
-		}
-		rows = append(rows, "("+strings.Join(places, ", ")+")")
+		rows = append(rows, "("+placeholders(first, columns)+")")
 	}
 	return `INSERT INTO ` + table + ` VALUES ` + strings.Join(rows, ", ")
 }

@@ -90,16 +90,21 @@ func (s *Store) CountAnonymous(ctx context.Context) (n int64, err error) {
 var (
 	insertCase = write(`INSERT INTO cases (tenant, id, version, account, state, due_at, urgency, review_at, queued_at, body)
 		VALUES ($1, $2, CAST($3 AS BIGINT) + 1, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING`)
-	updateCase = write(`UPDATE cases SET version = version + 1, account = $4, state = $5, due_at = $6, urgency = $7,
-		review_at = $8, queued_at = $9, body = $10 WHERE tenant = $1 AND id = $2 AND version = $3`)
-	deleteCase = write(`DELETE FROM cases WHERE tenant = $1 AND id = $2 AND version = $3`)
+	updateCase = write(`UPDATE cases SET account = $4, ` + setCase)
+	// SQLite rewrites the index of any column that is set, and that of accounts has no order that writes follow.
+	updateLinked = write(`UPDATE cases SET ` + setCase + ` AND account = $4`)
+	deleteCase   = write(`DELETE FROM cases WHERE tenant = $1 AND id = $2 AND version = $3`)
 
 	// The new version makes a change that was worked out before the waking start again.
 	wakeAccount = write(wakeCases + `AND account = $3`)
 	wakeEvery   = write(wakeCases + `AND due_at IS NOT NULL`)
 )
 
-const wakeCases = `UPDATE cases SET version = version + 1, due_at = $2 WHERE tenant = $1 AND state = 'open' `
+const (
+	setCase = `version = version + 1, state = $5, due_at = $6, urgency = $7, review_at = $8, queued_at = $9,
+		body = $10 WHERE tenant = $1 AND id = $2 AND version = $3`
+	wakeCases = `UPDATE cases SET version = version + 1, due_at = $2 WHERE tenant = $1 AND state = 'open' `
+)
 
 // putCase is a change's last condition and its first write.
 func (t *tx) putCase(change *Change) error {
@@ -113,8 +118,13 @@ func (t *tx) putCase(change *Change) error {
 		st = insertCase
 	} else if c.Body == nil {
 		st, a = deleteCase, a[:2]
+	} else if c.Account != "" {
+		st = updateLinked
 	}
 	n, err := t.count(st, a)
+	if err == nil && n == 0 && st == updateLinked {
+		n, err = t.count(updateCase, a)
+	}
 	if err == nil && n == 0 {
 		return ErrConflict
 	}

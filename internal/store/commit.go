@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 )
 
@@ -37,12 +38,17 @@ type pending struct {
 	done    chan error
 }
 
-// maxBatch bounds how long one transaction holds the tenant's lock.
-const maxBatch = 256
+const (
+	maxBatch = 256 // bounds how long one transaction holds the tenant's lock
+	enough   = 24  // makes each change's share of a sync small; waiting for more would leave processors idle
+)
 
 // Commit returns nil once the change is durable, and ErrConflict if its conditions no longer hold.
 // After any other error the change may or may not have been written.
 func (s *Store) Commit(change *Change) error {
+	for i := range change.Events {
+		change.Events[i].seal(change.At)
+	}
 	p := &pending{change: change, done: make(chan error, 1)}
 	s.mu.Lock()
 	s.waiting = append(s.waiting, p)
@@ -57,6 +63,7 @@ func (s *Store) Commit(change *Change) error {
 // drain writes the waiting changes in batches, so that many share one sync to disk.
 func (s *Store) drain() {
 	for {
+		s.gather()
 		s.mu.Lock()
 		n := min(len(s.waiting), maxBatch)
 		batch := s.waiting[:n:n]
@@ -78,14 +85,29 @@ func (s *Store) drain() {
 	}
 }
 
+// gather lets steps that are ready to run go first, for as long as they add to the batch. It never sleeps, so a lone
+// change is not delayed.
+func (s *Store) gather() {
+	for last := -1; ; runtime.Gosched() {
+		s.mu.Lock()
+		n := len(s.waiting)
+		s.mu.Unlock()
+		if n == last || n >= enough {
+			return
+		}
+		last = n
+	}
+}
+
 // tx is a transaction that holds its tenant's lock. With it held, a condition that is checked stays true.
 type tx struct {
 	*Store
-	ctx      context.Context
-	sql      *sql.Tx
-	prepared map[statement]*sql.Stmt
-	head     Head
-	tallies  map[tallyKey]int64
+	ctx       context.Context
+	sql       *sql.Tx
+	prepared  map[statement]*sql.Stmt
+	head      Head
+	unwritten []*Event
+	tallies   map[tallyKey]int64
 }
 
 func (s *Store) writeBatch(batch []*pending) error {
@@ -106,7 +128,8 @@ func (s *Store) writeBatch(batch []*pending) error {
 		return err
 	}
 	// The changes stand even if this fails; the next batch tries again.
-	s.unscrubbed = s.unscrubbed && s.db.scrub(ctx) != nil
+	s.unscrubbed = s.unscrubbed && s.db.files.scrub(ctx) != nil
+	s.db.files.wrote(len(batch))
 	return nil
 }
 
@@ -121,6 +144,9 @@ func (s *Store) applyBatch(ctx context.Context, sqlTx *sql.Tx, batch []*pending)
 		} else if err != nil {
 			return err
 		}
+	}
+	if err := t.writeEvents(); err != nil {
+		return err
 	}
 	if err := t.writeTallies(); err != nil {
 		return err

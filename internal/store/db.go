@@ -79,7 +79,9 @@ func (db *DB) migrate(ctx context.Context) error {
 }
 
 // Close releases the database. Commits must have returned first.
-func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
+func (db *DB) Close() error {
+	return errors.Join(db.files.close(), db.reader.Close(), db.writer.Close())
+}
 
 // Store is one tenant's part of a database. No method reaches another tenant's rows.
 type Store struct {

@@ -41,6 +41,12 @@ func (s *Store) SweepDue(ctx context.Context, now time.Time) (due bool, err erro
 }
 
 func (t *tx) erase(c *Change) error {
+	if len(c.Schedules) == 0 && !c.Sweep {
+		return nil
+	}
+	if err := t.writeEvents(); err != nil {
+		return err
+	}
 	for _, s := range c.Schedules {
 		if err := t.exec(scheduleStream, args{s.Stream, micros(s.At)}); err != nil {
 			return err
@@ -75,5 +81,8 @@ func (t *tx) eraseBodies(st statement, a args, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	return t.appendEvent(Event{Stream: KindErased, Kind: KindErased, Body: body}, now)
+	e := &Event{Stream: KindErased, Kind: KindErased, Body: body}
+	e.seal(now)
+	t.chain(e)
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
+	"strings"
 	"time"
 )
 
@@ -69,9 +70,12 @@ var (
 	selectLog    = read(selectEvents + `AND position >= $2 ORDER BY position LIMIT $3`)
 	selectHead   = read(`SELECT log_size, log_hash FROM tenants WHERE name = $1`)
 
-	lockHead    = write(`SELECT log_size, log_hash FROM tenants WHERE name = $1 {lock}`)
-	updateHead  = write(`UPDATE tenants SET log_size = $2, log_hash = $3 WHERE name = $1`)
-	insertEvent = write(`INSERT INTO events (tenant, ` + eventColumns + `) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`)
+	lockHead     = write(`SELECT log_size, log_hash FROM tenants WHERE name = $1 {lock}`)
+	updateHead   = write(`UPDATE tenants SET log_size = $2, log_hash = $3 WHERE name = $1`)
+	insertEvents = [...]struct {
+		rows int
+		statement
+	}{{16, insertRowsOf(16)}, {4, insertRowsOf(4)}, {1, insertRowsOf(1)}}
 )
 
 // Stream returns a stream's latest events, newest first.
@@ -96,20 +100,49 @@ func (s *Store) Head(ctx context.Context) (h Head, err error) {
 	return h, err
 }
 
+// seal is the part of logging an event that needs no lock.
+func (e *Event) seal(at time.Time) {
+	e.At, e.Salt = at, make([]byte, SaltSize)
+	rand.Read(e.Salt)
+	e.Digest = e.BodyDigest()
+}
+
 func (t *tx) appendEvents(c *Change) error {
-	for _, e := range c.Events {
-		if err := t.appendEvent(e, c.At); err != nil {
-			return err
-		}
+	for i := range c.Events {
+		t.chain(&c.Events[i])
 	}
 	return nil
 }
 
-func (t *tx) appendEvent(e Event, at time.Time) error {
-	e.Position, e.At, e.Salt = t.head.Size, at, make([]byte, SaltSize)
-	rand.Read(e.Salt)
-	e.Digest = e.BodyDigest()
-	t.head = Head{Size: e.Position + 1, Hash: e.ChainHash(t.head.Hash)}
-	return t.exec(insertEvent, args{e.Position, e.Stream, e.Ref, e.Kind, micros(e.At), e.Digest, t.head.Hash,
-		micros(e.EraseAt), e.Salt, e.Body})
+// chain gives a sealed event its place. It is in the database only after writeEvents.
+func (t *tx) chain(e *Event) {
+	e.Position = t.head.Size
+	e.Hash = e.ChainHash(t.head.Hash)
+	t.head = Head{Size: e.Position + 1, Hash: e.Hash}
+	t.unwritten = append(t.unwritten, e)
+}
+
+const valuesPerEvent = 10
+
+func insertRowsOf(n int) statement {
+	var rows []string
+	for i := range n {
+		rows = append(rows, "($1, "+placeholders(2+i*valuesPerEvent, valuesPerEvent)+")")
+	}
+	return write(`INSERT INTO events (tenant, ` + eventColumns + `) VALUES ` + strings.Join(rows, ", "))
+}
+
+func (t *tx) writeEvents() error {
+	for _, insert := range insertEvents {
+		for ; len(t.unwritten) >= insert.rows; t.unwritten = t.unwritten[insert.rows:] {
+			a := make(args, 0, insert.rows*valuesPerEvent)
+			for _, e := range t.unwritten[:insert.rows] {
+				a = append(a, e.Position, e.Stream, e.Ref, e.Kind, micros(e.At), e.Digest, e.Hash, micros(e.EraseAt), e.Salt, e.Body)
+			}
+			if err := t.exec(insert.statement, a); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -21,15 +21,10 @@ func recordFields(r *Record) []any {
 	return []any{&r.Kind, &r.ID, &r.Version, (*micros)(&r.DueAt), &r.Body}
 }
 
-const (
-	fromRecords   = `SELECT kind, id, version, due_at, body FROM records WHERE tenant = $1 `
-	selectRecords = fromRecords + `AND kind = $2 `
-)
+const selectRecords = `SELECT kind, id, version, due_at, body FROM records WHERE tenant = $1 AND kind = $2 `
 
 var (
-	selectRecord = read(selectRecords + `AND id = $3`)
-	selectThree  = read(selectRecords + `AND id = $3 UNION ALL ` + fromRecords + `AND kind = $4 AND id = $5 UNION ALL ` +
-		fromRecords + `AND kind = $6 AND id = $7`)
+	selectRecord     = read(selectRecords + `AND id = $3`)
 	selectKind       = read(selectRecords + `ORDER BY id LIMIT $3`)
 	selectDueRecords = read(selectRecords + `AND due_at <= $3 ORDER BY due_at, id LIMIT $4`)
 
@@ -47,18 +42,6 @@ func (s *Store) Record(ctx context.Context, kind, id string) (Record, error) {
 	}
 	return r, nil
 }
-
-// Fill is Record for three at once, named by their Kind and ID. Most of a read's cost is the trip.
-func (s *Store) Fill(ctx context.Context, r *[3]Record) error {
-	found, err := all(ctx, s, selectThree, args{r[0].Kind, r[0].ID, r[1].Kind, r[1].ID, r[2].Kind, r[2].ID}, recordFields)
-	for _, row := range found {
-		r[slices.IndexFunc(r[:], row.Is)] = row
-	}
-	return err
-}
-
-// Is reports whether two records have the same kind and ID.
-func (r Record) Is(other Record) bool { return r.Kind == other.Kind && r.ID == other.ID }
 
 // Records returns the first records of a kind, by ID.
 func (s *Store) Records(ctx context.Context, kind string, limit int) ([]Record, error) {

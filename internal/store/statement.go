@@ -32,7 +32,7 @@ func both(sql string) statement  { return declare(statementText{sql: sql, reads:
 func (db *DB) prepare(ctx context.Context) (err error) {
 	db.reads, db.writes = make([]*sql.Stmt, len(statements)), make([]*sql.Stmt, len(statements))
 	for i, text := range statements {
-		query := strings.ReplaceAll(text.sql, "{lock}", db.forUpdate)
+		query := db.spell(text.sql)
 		if text.reads {
 			db.reads[i], err = db.reader.PrepareContext(ctx, query)
 		}
@@ -44,6 +44,15 @@ func (db *DB) prepare(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// placeholders lists n parameters, from $first.
+func placeholders(first, n int) string {
+	places := make([]string, n)
+	for i := range places {
+		places[i] = fmt.Sprint("$", first+i)
+	}
+	return strings.Join(places, ", ")
 }
 
 type args []any

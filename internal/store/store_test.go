@@ -172,6 +172,9 @@ func TestTenantsSeeNothingOfEachOther(t *testing.T) {
 		if got := seen(ours); slices.Min(got) != 1 || slices.Max(got) != 1 || must(ours.Case(ctx, "c1")).Version != 1 {
 			t.Errorf("the owner sees %v, want one untouched row of each", got)
 		}
+		if _, _, err := theirs.CaseInSetting(ctx, "c1", "order-1"); !errors.Is(err, store.ErrNotFound) {
+			t.Errorf("another tenant reading the case got %v", err)
+		}
 		if _, err := theirs.Case(ctx, "c1"); !errors.Is(err, store.ErrNotFound) || slices.Max(seen(theirs)) != 0 {
 			t.Errorf("another tenant sees %v (%v)", seen(theirs), err)
 		}
@@ -229,4 +232,36 @@ func TestErasedBytesLeaveTheFiles(t *testing.T) {
 	if inFiles() {
 		t.Error("erased text is still on disk")
 	}
+}
+
+func TestEveryNumberOfEventsIsWrittenInOrder(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		s := storetest.Open(t, location, "shop")
+		var want, got []string
+		for n := range 38 {
+			events := make([]store.Event, n)
+			for i := range events {
+				name := fmt.Sprint(n, ".", i)
+				events[i] = store.Event{Stream: "s" + name, Ref: "r" + name, Kind: "k" + name, Body: []byte(name)}
+				want = append(want, fmt.Sprintf("%d s%s r%[2]s k%[2]s %[2]s", len(want), name))
+			}
+			commit(t, s, store.Change{Events: events})
+		}
+		for _, e := range must(s.Log(t.Context(), 0, 1000)) {
+			got = append(got, fmt.Sprintf("%d %s %s %s %s", e.Position, e.Stream, e.Ref, e.Kind, e.Body))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestAChangeCanEraseItsOwnEvents(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		s := storetest.Open(t, location, "shop")
+		commit(t, s, store.Change{Events: []store.Event{{Stream: "c1", Body: []byte("gone")}}, Schedules: []store.Schedule{{Stream: "c1", At: noon}}})
+		if log := must(s.Log(t.Context(), 0, 9)); len(log) != 2 || log[0].Body != nil || string(log[1].Body) != "[0]" {
+			t.Errorf("the log is %+v", log)
+		}
+	})
 }

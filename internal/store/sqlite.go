@@ -1,0 +1,68 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
+)
+
+const busyTimeout = "busy_timeout(10000)"
+
+func openSQLite(path string) (dialect, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return dialect{}, err
+	}
+	// SQLite would make the file readable by everyone, and gives its log the same mode.
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			return dialect{}, err
+		}
+	}
+	_, _ = sqlite.Fdatasync(true) // as durable as fsync, which stays where the system has nothing else
+	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	pool := func(connections int, query url.Values) *sql.DB {
+		query["_pragma"] = append(query["_pragma"], busyTimeout, "synchronous(FULL)")
+		file.RawQuery = query.Encode()
+		db, openErr := sql.Open("sqlite", file.String())
+		if err = errors.Join(err, openErr); openErr == nil {
+			keepOpen(db, connections)
+		}
+		return db
+	}
+	writer := pool(1, url.Values{"_txlock": {"immediate"}, "_journal_mode": {"WAL"},
+		"_pragma": {"page_size(8192)", "secure_delete(ON)", "temp_store(MEMORY)", "wal_autocheckpoint(8000)"}})
+	reader := pool(max(2, min(runtime.GOMAXPROCS(0), 8)), url.Values{"_pragma": {"query_only(ON)"}})
+	log := &wal{writer: writer, copier: pool(1, url.Values{})}
+	return dialect{
+		reader: reader, writer: writer, goose: goose.DialectSQLite3, spell: spellForSQLite, files: log,
+		// The driver spends a goroutine on each query that can be cancelled, and local queries are short.
+		bound: func(context.Context) (context.Context, context.CancelFunc) { return context.Background(), func() {} },
+	}, err
+}
+
+var parameter = regexp.MustCompile(`\$\d+`)
+
+// spellForSQLite leaves a parameter unnamed where its place says which it is, since every run searches for each name.
+func spellForSQLite(statement string) string {
+	next := 1
+	return parameter.ReplaceAllStringFunc(strings.ReplaceAll(statement, "{lock}", ""), func(name string) string {
+		n, _ := strconv.Atoi(name[1:])
+		if n == next {
+			next++
+			return "?"
+		}
+		next = max(next, n+1)
+		return "?" + name[1:]
+	})
+}
