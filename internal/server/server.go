@@ -104,6 +104,7 @@ func (s *Server) Gates() (gates []*gate.Gate) {
 // Serve answers requests and runs the gates until ctx ends. It returns once requests have finished and every
 // call to an executor has its outcome recorded.
 func (s *Server) Serve(ctx context.Context) error {
+	tuneRuntime()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.listen(ctx, s.public, http.HandlerFunc(s.front)) })
 	if s.private != nil {
