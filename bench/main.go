@@ -39,9 +39,9 @@ func main() {
 	postgres := flag.String("postgres", "", "also run whole cases on the empty PostgreSQL database at this `URL`")
 	startup := flag.Bool("startup", false, "also build the command and time its start-up")
 	stored := flag.Int("stored", 0, "also compare latency beside this many stored `cases` with that beside a thousand")
-	isChild := flag.Bool("child", false, "run one of the servers (the benchmark does this itself)")
-	if flag.Parse(); *isChild {
-		child(flag.Args())
+	opa := flag.String("opa", "", "only run OPA's server, in this `folder` (the benchmark does this itself)")
+	if flag.Parse(); *opa != "" {
+		serveOPA(*opa)
 		return
 	}
 	dir := must(os.MkdirTemp("", "handfast-bench"))
@@ -51,7 +51,7 @@ func main() {
 	r.measureDeciding()
 	r.measureServing(dir)
 	if *postgres != "" {
-		server := start("handfast", *postgres)
+		server := startHandfast(dir, *postgres)
 		r.Raw.Postgres = new(wholeCases(server))
 		server.stop()
 	}
@@ -78,7 +78,7 @@ func (r *report) measureDeciding() {
 
 // measureServing alternates the two servers, after one round each to warm up.
 func (r *report) measureServing(dir string) {
-	handfast, opa := start("handfast", filepath.Join(dir, "serve.db")), start("opa", dir)
+	handfast, opa := startHandfast(dir, filepath.Join(dir, "serve.db")), startOPA(dir)
 	defer handfast.stop()
 	defer opa.stop()
 	var ours, theirs timings

@@ -21,7 +21,7 @@ func measureScale(dir string, many int) scale {
 	seed(small, 1000)
 	seed(large, many)
 	s := scale{Cases: many, BytesPerCase: must(os.Stat(large)).Size() / int64(many)}
-	servers, times := []*process{start("handfast", small), start("handfast", large)}, make([]timings, 2)
+	servers, times := []*process{startHandfast(dir, small), startHandfast(dir, large)}, make([]timings, 2)
 	for round := range 11 {
 		for i, server := range servers {
 			if times[i].newRequests(server.url); round == 0 {
@@ -40,7 +40,7 @@ func measureScale(dir string, many int) scale {
 // seed runs one real case to its end, then copies its rows under other IDs, accounts and orders. The copies have the
 // real size and fill every index, though the log's hash chain does not cover them.
 func seed(path string, cases int) {
-	server := start("handfast", path)
+	server := startHandfast(filepath.Dir(path), path)
 	wholeCase(server.url)
 	server.stop()
 

@@ -12,8 +12,7 @@ import (
 
 // measureStartup returns the median milliseconds from running the real command on an empty folder to its first answer.
 func measureStartup(dir string) float64 {
-	binary := filepath.Join(dir, "handfast")
-	check(exec.Command("go", "build", "-C", "..", "-o", binary, "./cmd/handfast").Run())
+	binary := build(dir, "..", "./cmd/handfast")
 	var millis []float64
 	for i := range 11 {
 		cmd := exec.Command(binary, "serve", "--listen", "127.0.0.1:0", "--data", filepath.Join(dir, strconv.Itoa(i)))
