@@ -70,7 +70,7 @@ func fits(m *policy.Meaning, v sh.Value) bool {
 		hours, ok := v.Float()
 		return ok && hours >= 0
 	}
-	return m.ValueType == "" || policy.Term{Type: m.ValueType}.Accepts(v)
+	return m.ValueType == "" || (&policy.Term{Type: m.ValueType}).Accepts(v)
 }
 
 func (d *decision) unclear(p party, b *sh.Boundary, known bool) {

@@ -77,7 +77,7 @@ func (d *decision) checkOtherTerms() {
 			continue
 		}
 		// The customer's side cannot know what else the company defines, but an amount is an amount.
-		if d.Policy != nil || policy.IsMoney(name) && !(policy.Term{Name: name, Type: expr.Integer}).Accepts(v) {
+		if d.Policy != nil || policy.IsMoney(name) && !(&policy.Term{Name: name, Type: expr.Integer}).Accepts(v) {
 			undefined, d.gaps = true, append(d.gaps, name)
 		}
 	}

@@ -42,16 +42,16 @@ func IsBlank(v sh.Value) bool {
 	return v.IsNull() || isText && strings.TrimSpace(text) == ""
 }
 
-func (t Term) isCount() bool {
-	return IsMoney(t.Name) || t.Name == "quantity" || t.Name == "duration_minutes"
+func isCount(name string) bool {
+	return IsMoney(name) || name == "quantity" || name == "duration_minutes"
 }
 
 // Accepts reports whether v is of the term's type.
-func (t Term) Accepts(v sh.Value) bool {
+func (t *Term) Accepts(v sh.Value) bool {
 	switch t.Type {
 	case expr.Integer:
 		n, ok := v.Int()
-		return ok && (n >= 0 || !t.isCount())
+		return ok && (n >= 0 || !isCount(t.Name))
 	case expr.Number:
 		_, ok := v.Float()
 		return ok
@@ -64,15 +64,15 @@ func (t Term) Accepts(v sh.Value) bool {
 }
 
 // Wants says in words what the term's value must be.
-func (t Term) Wants() string {
-	if t.Type == expr.Integer && t.isCount() {
+func (t *Term) Wants() string {
+	if t.Type == expr.Integer && isCount(t.Name) {
 		return "a whole number, 0 or more"
 	}
 	return expr.Describe(t.Type, t.Values)
 }
 
 // Parse reads a value as typed in a form. A *_minor term is in minor units. Blank text gives null if the term is optional.
-func (t Term) Parse(text string) (sh.Value, error) {
+func (t *Term) Parse(text string) (sh.Value, error) {
 	text = strings.TrimSpace(text)
 	if text == "" && t.Optional {
 		return sh.Value{}, nil
@@ -84,7 +84,7 @@ func (t Term) Parse(text string) (sh.Value, error) {
 	return v, nil
 }
 
-func (t Term) read(text string) sh.Value {
+func (t *Term) read(text string) sh.Value {
 	switch t.Type {
 	case expr.Integer, expr.Number:
 		var number sh.Value
@@ -106,7 +106,7 @@ func (t Term) read(text string) sh.Value {
 // typeByName is the type of a term whose definition gives none.
 func typeByName(name string) string {
 	switch {
-	case Term{Name: name}.isCount():
+	case isCount(name):
 		return expr.Integer
 	case name == "settlement_waiver":
 		return expr.Boolean

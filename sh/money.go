@@ -11,8 +11,25 @@ import (
 
 // Exponent returns the number of decimal places that ISO 4217 gives a currency.
 func Exponent(code string) (int, bool) {
-	digits, ok := currency.GetDigits(code)
-	return int(digits), ok && code != ""
+	if len(code) != 3 {
+		return 0, false
+	}
+	exponent, ok := exponents[packed(code)]
+	return exponent, ok
+}
+
+// exponents is quicker to search than the library's own table, and every decision searches it.
+var exponents = func() map[uint32]int {
+	all := map[uint32]int{}
+	for _, code := range currency.GetCurrencyCodes() {
+		digits, _ := currency.GetDigits(code)
+		all[packed(code)] = int(digits)
+	}
+	return all
+}()
+
+func packed(code string) uint32 {
+	return uint32(code[0])<<16 | uint32(code[1])<<8 | uint32(code[2])
 }
 
 // String writes the amount of one occurrence for people: "£40.00".

@@ -168,7 +168,7 @@ func (s sheet) parse(t policy.Term, text string, in url.Values) (sh.Value, error
 }
 
 func loadZone(name string) (*time.Location, error) {
-	value, err := policy.Term{Title: "the time zone", Type: expr.TimeZone}.Parse(name)
+	value, err := (&policy.Term{Title: "the time zone", Type: expr.TimeZone}).Parse(name)
 	if err != nil {
 		return nil, err
 	}
