@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -47,7 +48,7 @@ func ReadCheckpoint(file, tenant string, keys []note.Verifier) (Checkpoint, erro
 		return Checkpoint{}, err
 	}
 	c := Checkpoint{File: file, Signed: []byte(text + "\n")}
-	opened, err := note.Open(c.Signed, note.VerifierList(keys...))
+	opened, err := note.Open(c.Signed, keyring(keys))
 	if _, ok := errors.AsType[*note.InvalidSignatureError](err); ok {
 		return c, fmt.Errorf("%w: %s does not match its signature", ErrTampered, c)
 	}
@@ -71,12 +72,23 @@ func ReadCheckpoint(file, tenant string, keys []note.Verifier) (Checkpoint, erro
 	return c, nil
 }
 
+// keyring lists each key once, since note takes one that is given twice for two that it cannot tell apart.
+func keyring(keys []note.Verifier) note.Verifiers {
+	var distinct []note.Verifier
+	for _, key := range keys {
+		if !slices.ContainsFunc(distinct, func(k note.Verifier) bool { return k.Name() == key.Name() && k.KeyHash() == key.KeyHash() }) {
+			distinct = append(distinct, key)
+		}
+	}
+	return note.VerifierList(distinct...)
+}
+
 // ReadKey reads a public key, given as itself or as the name of its file.
 func ReadKey(keyOrFile string) (note.Verifier, error) {
 	if key, err := note.NewVerifier(strings.TrimSpace(keyOrFile)); err == nil {
 		return key, nil
 	}
-	if strings.HasPrefix(keyOrFile, "PRIVATE+") {
+	if strings.Contains(keyOrFile, "PRIVATE+KEY+") {
 		return nil, errors.New("that is a signing key; give the public key, from public.key")
 	}
 	text, err := readText(keyOrFile)

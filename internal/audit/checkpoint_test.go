@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"os"
@@ -39,8 +40,23 @@ func TestReadingACheckpoint(t *testing.T) {
 	if _, err := read(signed, "other", keys); err == nil || !strings.Contains(err.Error(), "--tenant") {
 		t.Errorf("another tenant's checkpoint: %v", err)
 	}
+	if _, err := read(signed, "shop", append(keys, keys...)); err != nil {
+		t.Errorf("one key, from two replicas: %v", err)
+	}
 	if _, err := read(signed, "shop", nil); err == nil || !strings.Contains(err.Error(), "--key") {
 		t.Errorf("an unknown key: %v", err)
+	}
+}
+
+func TestASigningKeyGivenByMistakeIsNotRepeated(t *testing.T) {
+	secret, _, err := note.GenerateKey(rand.Reader, "handfast/shop")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, given := range []string{secret, " " + secret + "\n", "\uFEFF" + secret, `"` + secret + `"`} {
+		if _, err := audit.ReadKey(given); err == nil || strings.Contains(err.Error(), secret) {
+			t.Errorf("%q: %v", given, err)
+		}
 	}
 }
 
