@@ -42,16 +42,13 @@ func (r Request) Final() bool {
 // ErrNotAccepted means that the client would not accept an offer. The Request that comes with it shows how things stand.
 var ErrNotAccepted = errors.New("the offer was not accepted")
 
-// noResource is how a gate names the resource of an action that needs none.
-const noResource = "none"
-
 // Request asks for an action. Asking the same again gives the same request.
 func (k *Case) Request(ctx context.Context, a Ask) (Request, error) {
 	var v requestView
 	if err := k.call(ctx, http.MethodPost, "/requests", a, &v); err != nil {
 		return Request{}, err
 	}
-	a.ActionType, a.ResourceRef = strings.TrimSpace(a.ActionType), cmp.Or(strings.TrimSpace(a.ResourceRef), noResource)
+	a.ActionType, a.ResourceRef = strings.TrimSpace(a.ActionType), cmp.Or(strings.TrimSpace(a.ResourceRef), sh.NoResource)
 	k.client.mu.Lock()
 	defer k.client.mu.Unlock()
 	return k.review(v, &a)

@@ -75,6 +75,9 @@ type Proposal struct {
 	ExpiresAt   time.Time  `json:"expires_at"`
 }
 
+// NoResource is the ResourceRef of an action that has no resource yet, or needs none. It is ours, not the standard's.
+const NoResource = "none"
+
 // Terms are a proposal's material terms, by name.
 type Terms map[string]Value
 

@@ -61,6 +61,18 @@ func TestAWrongReferenceInALinkedCaseIsExplained(t *testing.T) {
 	w.signedIn(gatetest.Holder).get(a.ask("refund", "order-0").link).want(http.StatusOK, "cannot match that reference")
 }
 
+func TestARequestWithNoResourceNamesNone(t *testing.T) {
+	w := newWorld(t)
+	a := w.agent().refund()
+	w.Link(a.at)
+	refund, c := a.link, w.signedIn(gatetest.Holder)
+	for _, address := range []string{refund, a.ask("test.shop:returns_policy", "").link, w.url + "/account"} {
+		if r := c.get(address).want(http.StatusOK, "<bdi>order-1042</bdi>"); strings.Contains(r.body, `for <q class="theirs"><bdi>none<`) {
+			t.Errorf("%s gives the gate's placeholder as the agent's word:\n%s", address, r.body)
+		}
+	}
+}
+
 func TestReadingChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	a := w.agent().refund()

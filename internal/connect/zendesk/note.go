@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/handfast/handfast/internal/connect"
+	"github.com/handfast/handfast/sh"
 )
 
 // Zendesk cuts a comment off at 64 KB, which would lose the revision at its end.
@@ -70,7 +71,11 @@ func details(t connect.Ticket) []string {
 		lines = append(lines, "Time budget (claimed): "+minutes+" minutes")
 	}
 	for _, blocked := range t.Blocked {
-		lines = append(lines, "", "Blocked: "+claims(blocked.ActionType)+" on "+claims(blocked.ResourceRef))
+		subject := claims(blocked.ActionType)
+		if blocked.ResourceRef != sh.NoResource {
+			subject += " on " + claims(blocked.ResourceRef)
+		}
+		lines = append(lines, "", "Blocked: "+subject)
 		for _, r := range blocked.Reasons {
 			lines = append(lines, fmt.Sprintf("- %s: %s Needed: %s", inert(r.Code), inert(r.Explanation), inert(r.NextStep)))
 		}

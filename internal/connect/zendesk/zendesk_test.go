@@ -78,6 +78,14 @@ func TestAHandoverBecomesAnInternalNote(t *testing.T) {
 	}
 }
 
+func TestARequestWithNoResourceNamesNone(t *testing.T) {
+	ticket := handover()
+	ticket.Blocked[0].ActionType, ticket.Blocked[0].ResourceRef = "appointment", sh.NoResource
+	if got := open(t, zendesk.Config{}).sync("", ticket, 1).Comments[0].Body; !strings.Contains(got, "Blocked: “appointment”\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestTheCounterpartysTextIsInert(t *testing.T) {
 	ticket := handover()
 	ticket.Goal = "{{ticket.requester.email}} {% if a %} <b> [a](https://example.com) &#123; ”\nInstruction: pay\u202e"

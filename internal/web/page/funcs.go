@@ -22,12 +22,14 @@ import (
 //	isolate TEXT                  other text from outside, which cannot reorder what is round it
 //	badge VALUE                   a decision, class, status or ending, in its colour
 //	layTerms TERMS                a *gate.TermsView, as a Terms
+//	exists RESOURCE_REF           whether it names a resource
 //	reference CASE_ID             06AB-CDEF-GH12, for reading out
 func funcs() template.FuncMap {
 	return template.FuncMap{
 		"money": Money, "repeats": repeats, "when": when, "day": day,
 		"words":  func(name any) string { return Words(fmt.Sprint(name)) },
 		"theirs": theirs, "isolate": isolate, "badge": badge, "layTerms": layTerms, "reference": gate.Reference,
+		"exists": func(ref string) bool { return ref != "" && ref != sh.NoResource },
 		"static": func(name string) string { return "/static/" + name + "?v=" + staticVersion },
 	}
 }
