@@ -20,7 +20,6 @@ var funcs = template.FuncMap{
 	"casePath": casePath, "accountPath": accountPath, "who": who, "record": record, "join": strings.Join,
 	"need":   func(n gate.Need) string { return needWords[n] },
 	"mode":   func(n int) string { return modeWords[n] },
-	"noun":   func(t gate.HoldType) string { return holdNouns[t] },
 	"newest": newestFirst,
 }
 

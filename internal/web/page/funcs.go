@@ -20,7 +20,7 @@ import (
 //	words NAME                    original_payment_method as "Original payment method"
 //	theirs TEXT                   the counterparty's words, quoted and marked
 //	isolate TEXT                  other text from outside, which cannot reorder what is round it
-//	badge VALUE                   a decision, class, status or ending, in its colour
+//	badge VALUE                   a decision, status or ending, in its colour
 //	layTerms TERMS                a *gate.TermsView, as a Terms
 //	exists RESOURCE_REF           whether it names a resource
 //	reference CASE_ID             06AB-CDEF-GH12, for reading out

@@ -52,7 +52,7 @@ type Link struct {
 type Template struct{ set *template.Template }
 
 // MustParse builds a page from the files that match the patterns, one of which defines "main". The page has the
-// functions of funcs, those in more, and the parts in templates/parts.html. Files may redefine the layout's "banner".
+// functions of funcs, those in more, and the parts in this package's templates.
 func MustParse(fsys fs.FS, more template.FuncMap, patterns ...string) Template {
 	set := template.New("").Funcs(funcs()).Funcs(more)
 	template.Must(set.ParseFS(templates, "templates/layout.html", "templates/parts.html", "templates/terms.html",
