@@ -26,8 +26,8 @@ const (
 	HangAfter  Fault = "silence after the effect"
 )
 
-// RetryAfter is the wait that Busy asks for.
-const RetryAfter = 7 * time.Second
+// retryAfter is the wait that Busy asks for.
+const retryAfter = 7 * time.Second
 
 // EachFault runs a subtest for every fault. It gives a short timeout only where the test has to wait for one.
 func EachFault(t *testing.T, test func(t *testing.T, fault Fault, timeout time.Duration)) {
@@ -40,8 +40,8 @@ func EachFault(t *testing.T, test func(t *testing.T, fault Fault, timeout time.D
 	}
 }
 
-// TakesEffect reports whether the system does what was asked in spite of the fault.
-func (f Fault) TakesEffect() bool { return f == ErrorAfter || f == DropAfter || f == HangAfter }
+// takesEffect reports whether the system does what was asked in spite of the fault.
+func (f Fault) takesEffect() bool { return f == ErrorAfter || f == DropAfter || f == HangAfter }
 
 // Server is a loopback server with faults to come.
 type Server struct {
@@ -96,12 +96,12 @@ func (s *Server) next(line string) Fault {
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	fault := s.next(strings.TrimSpace(r.Method + " " + r.RequestURI + " " + r.Header.Get("Mcp-Method")))
-	if fault.TakesEffect() {
+	if fault.takesEffect() {
 		s.handler.ServeHTTP(httptest.NewRecorder(), r)
 	}
 	switch fault {
 	case Busy:
-		w.Header().Set("Retry-After", fmt.Sprint(RetryAfter.Seconds()))
+		w.Header().Set("Retry-After", fmt.Sprint(retryAfter.Seconds()))
 		http.Error(w, `{"error": {"type": "invalid_request_error", "code": "rate_limit"}}`, http.StatusTooManyRequests)
 	case Error, ErrorAfter:
 		http.Error(w, `{"error": {"type": "api_error"}}`, http.StatusInternalServerError)

@@ -92,11 +92,11 @@ func WantUnknown(t testing.TB, executor connect.Executor, o connect.Order, fault
 	if err == nil || errors.Is(err, connect.ErrNotSent) || strings.Contains(err.Error(), o.Proposal.ResourceRef) {
 		t.Fatalf("got %+v, %v; want an unknown outcome, and no reference in the error", got, err)
 	}
-	if busy, ok := errors.AsType[*connect.BusyError](err); ok != (fault == Busy) || ok && busy.RetryAfter != RetryAfter {
+	if busy, ok := errors.AsType[*connect.BusyError](err); ok != (fault == Busy) || ok && busy.RetryAfter != retryAfter {
 		t.Errorf("after %s, got %v", fault, err)
 	}
 	want := connect.Absent
-	if fault.TakesEffect() {
+	if fault.takesEffect() {
 		want = connect.Completed
 	}
 	WantState(t, executor.Lookup, o, want)

@@ -74,7 +74,7 @@ func New(t testing.TB) *Tab {
 		t.Fatalf("opening a tab: %v", err)
 	}
 	tab := &Tab{t: t, ctx: ctx}
-	tab.Desktop()
+	tab.desktop()
 	return tab
 }
 
@@ -109,20 +109,20 @@ func Eval[T any](tab *Tab, expression string) T {
 	return run(tab, "evaluating a script", chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
 
-// Desktop makes the window 1280 pixels wide.
-func (tab *Tab) Desktop() {
+// desktop makes the window 1280 pixels wide.
+func (tab *Tab) desktop() {
 	tab.t.Helper()
 	run(tab, "resizing", chromedp.EmulateViewport(1280, 800))
 }
 
-// Phone makes the window 360 pixels wide.
-func (tab *Tab) Phone() {
+// phone makes the window 360 pixels wide.
+func (tab *Tab) phone() {
 	tab.t.Helper()
 	run(tab, "resizing", chromedp.EmulateViewport(360, 740))
 }
 
-// Screenshot writes the whole page to a PNG file.
-func (tab *Tab) Screenshot(path string) {
+// screenshot writes the whole page to a PNG file.
+func (tab *Tab) screenshot(path string) {
 	tab.t.Helper()
 	if err := os.WriteFile(path, run(tab, "taking a screenshot", chromedp.FullScreenshot(100)), 0o600); err != nil {
 		tab.t.Fatal(err)

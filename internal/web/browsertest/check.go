@@ -8,9 +8,9 @@ import (
 	"github.com/handfast/handfast/internal/testkit"
 )
 
-// Axe fails the test if axe-core finds a fault of accessibility in the page, its closed sections included.
+// axe fails the test if axe-core finds a fault of accessibility in the page, its closed sections included.
 // HANDFAST_TEST_AXE names axe.min.js. Without it, this check alone is skipped.
-func (tab *Tab) Axe(t *testing.T) {
+func (tab *Tab) axe(t *testing.T) {
 	t.Helper()
 	path := os.Getenv("HANDFAST_TEST_AXE")
 	if path == "" {
@@ -38,21 +38,21 @@ func (tab *Tab) axeFaults(path string) []string {
 	})()`)
 }
 
-// Check runs Axe, and fails the test if the page scrolls sideways on a phone. If HANDFAST_TEST_SCREENSHOTS names a
+// Check runs axe, and fails the test if the page scrolls sideways on a phone. If HANDFAST_TEST_SCREENSHOTS names a
 // directory, it saves the page there at both widths. It leaves the window at desktop width.
 func (tab *Tab) Check(t *testing.T, name string) {
 	t.Helper()
-	tab.Axe(t)
+	tab.axe(t)
 	dir := os.Getenv("HANDFAST_TEST_SCREENSHOTS")
-	tab.Phone()
+	tab.phone()
 	if over := Eval[int](tab, "document.documentElement.scrollWidth - innerWidth"); over > 0 {
 		t.Errorf("%s is %d pixels too wide for a phone", name, over)
 	}
 	if dir != "" {
-		tab.Screenshot(filepath.Join(dir, name+"-phone.png"))
+		tab.screenshot(filepath.Join(dir, name+"-phone.png"))
 	}
-	tab.Desktop()
+	tab.desktop()
 	if dir != "" {
-		tab.Screenshot(filepath.Join(dir, name+".png"))
+		tab.screenshot(filepath.Join(dir, name+".png"))
 	}
 }

@@ -21,7 +21,7 @@ import (
 //	theirs TEXT                   the counterparty's words, quoted and marked
 //	isolate TEXT                  other text from outside, which cannot reorder what is round it
 //	badge VALUE                   a decision, status or ending, in its colour
-//	layTerms TERMS                a *gate.TermsView, as a Terms
+//	layTerms TERMS                a *gate.TermsView, as a termsLayout
 //	exists RESOURCE_REF           whether it names a resource
 //	reference CASE_ID             06AB-CDEF-GH12, for reading out
 func funcs() template.FuncMap {

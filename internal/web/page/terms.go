@@ -17,25 +17,25 @@ import (
 	"github.com/handfast/handfast/sh"
 )
 
-// Terms is a proposal with each value written for people.
-type Terms struct {
+// termsLayout is a proposal with each value written for people.
+type termsLayout struct {
 	*gate.TermsView
-	Rows    []Row
-	Details []Row // the terms record
-	Changes []Change
+	Rows    []termRow
+	Details []termRow // the terms record
+	Changes []termChange
 }
 
-// Row is a term, or a part of a terms record.
-type Row struct {
+// termRow is a term, or a part of a terms record.
+type termRow struct {
 	Label, Text string
 	Theirs      bool // the requester chose the text
-	Rows        []Row
+	Rows        []termRow
 }
 
-// Change is a term that is not as it was asked for.
-type Change struct{ Label, Asked, Offered string }
+// termChange is a term that is not as it was asked for.
+type termChange struct{ Label, Asked, Offered string }
 
-func layTerms(v *gate.TermsView) (t Terms, err error) {
+func layTerms(v *gate.TermsView) (t termsLayout, err error) {
 	t.TermsView = v
 	defined, theirRecord := map[string]policy.Term{}, false
 	for _, line := range v.Lines {
@@ -45,7 +45,7 @@ func layTerms(v *gate.TermsView) (t Terms, err error) {
 			continue // the record's digest; the record itself is shown
 		}
 		text, isText := line.Value.Text()
-		row := Row{Label: Words(cmp.Or(line.Title, line.Name)), Text: termValue(line.Term, line.Value, v.Financial)}
+		row := termRow{Label: Words(cmp.Or(line.Title, line.Name)), Text: termValue(line.Term, line.Value, v.Financial)}
 		ours := line.SetBy == policy.ByPolicy || line.SetBy == policy.ByCompany || slices.Contains(line.Values, text)
 		row.Theirs = isText && line.Asked && !ours
 		t.Rows = append(t.Rows, row)
@@ -54,11 +54,11 @@ func layTerms(v *gate.TermsView) (t Terms, err error) {
 	for _, d := range v.Differences {
 		term := defined[d.Term]
 		term.Name = d.Term
-		t.Changes = append(t.Changes, Change{Label: cmp.Or(term.Title, Label(d.Term)),
+		t.Changes = append(t.Changes, termChange{Label: cmp.Or(term.Title, Label(d.Term)),
 			Asked: termValue(term, d.Asked, asked), Offered: termValue(term, d.Offered, v.Financial)})
 	}
 	if len(v.Record) > 0 {
-		var record Row
+		var record termRow
 		record, err = recordReader{jsontext.NewDecoder(bytes.NewReader(v.Record)), v.Financial, theirRecord}.row("")
 		t.Details = record.Rows
 	}
@@ -130,8 +130,8 @@ type recordReader struct {
 	theirs bool
 }
 
-func (r recordReader) row(name string) (Row, error) {
-	dec, row := r.dec, Row{Label: Label(name)}
+func (r recordReader) row(name string) (termRow, error) {
+	dec, row := r.dec, termRow{Label: Label(name)}
 	kind := dec.PeekKind()
 	if kind != '{' && kind != '[' {
 		var v sh.Value
