@@ -74,6 +74,7 @@ func (w *work) assess(r *request) error {
 }
 
 func (w *work) preview(r *request, s *situation) {
+	w.findHolds(r, s)
 	decide := func(in assess.Input) assess.Result {
 		return assess.Preview(in.Policy, in.Consumer, r.Asked, in.Context)
 	}

@@ -120,14 +120,13 @@ func (w *work) lease(r *request, s *situation) {
 		x.CheckAt = w.now.Add(w.cfg.CallTimeout * 3 / 2)
 		w.send = &dispatch{
 			at: RequestRef{w.file.ID, r.ID}, send: r.Sends, executor: w.cfg.Executors[x.Executor],
-			order: w.order(r), deadline: time.Now().Add(w.cfg.CallTimeout),
+			order: w.order(r, r.Execution), deadline: time.Now().Add(w.cfg.CallTimeout),
 		}
 	}
 	w.logOutcome(r, "Sent to be carried out.")
 }
 
-func (w *work) order(r *request) connect.Order {
-	x := r.Execution
+func (w *work) order(r *request, x *execution) connect.Order {
 	return connect.Order{Key: r.Offer.Proposal.ID, CaseID: w.file.ID, Account: x.Account,
 		Proposal: r.Offer.Proposal, Record: r.Offer.Record, Facts: x.Facts, FirstSent: x.FirstSent}
 }

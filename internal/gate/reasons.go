@@ -1,6 +1,12 @@
 package gate
 
-import "github.com/handfast/handfast/sh"
+import (
+	"github.com/handfast/handfast/assess"
+	"github.com/handfast/handfast/sh"
+)
+
+// CodeRepeatAction holds a request that is like one already sent, until the account holder has seen the first.
+const CodeRepeatAction = "REPEAT_ACTION"
 
 // The server's own reasons to wait, beside the engine's.
 var (
@@ -13,7 +19,7 @@ var (
 	reasonBusy = sh.Reason{Code: "RESOURCE_BUSY",
 		Explanation: "Another action on this resource has not been settled yet.",
 		NextStep:    "Wait. This is assessed again once that one is settled."}
-	reasonRepeat = sh.Reason{Code: "REPEAT_ACTION",
+	reasonRepeat = sh.Reason{Code: CodeRepeatAction,
 		Explanation: "An action like this one has already been sent or carried out.",
 		NextStep:    "If a second one is really wanted, the account holder must approve it after seeing the first."}
 	reasonUnreachable = sh.Reason{Code: "EXECUTOR_UNAVAILABLE",
@@ -25,10 +31,10 @@ var (
 	reasonAlias = sh.Reason{Code: "RESOURCE_ALIAS",
 		Explanation: "The company knows this resource under a different reference.",
 		NextStep:    "Ask again with the reference exactly as the company gives it."}
-	reasonLedgerTooShort = sh.Reason{Code: "LIMIT_UNCLEAR",
+	reasonLedgerTooShort = sh.Reason{Code: assess.CodeLimitUnclear,
 		Explanation: "A limit looks further back than the company keeps its ledger.",
 		NextStep:    "The party that set the limit must shorten its period."}
-	reasonNoOffer = sh.Reason{Code: "RULE_ERROR",
+	reasonNoOffer = sh.Reason{Code: assess.CodeRuleError,
 		Explanation: "The company's terms could not be worked out from the current facts.",
 		NextStep:    "Staff will look at it."}
 )

@@ -43,7 +43,7 @@ func (w *work) unclear(r *request) error {
 // askBackOffice looks the key up, and reports whether there was no trace of it.
 func (w *work) askBackOffice(r *request) (absent bool, err error) {
 	x := r.Execution
-	outcome, ok := w.lookUp(x.Executor, w.order(r))
+	outcome, ok := w.lookUp(x.Executor, w.order(r, x))
 	if ok && isClear(outcome) {
 		return false, w.settle(r, outcome)
 	}

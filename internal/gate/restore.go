@@ -68,8 +68,8 @@ func (w *work) bookIfSent(r *request, s *situation) (adopted bool) {
 		r.Offer.Restore = s.control.Restore
 		return false
 	}
-	outcome, ok := w.lookUp(s.action.Executor, connect.Order{Key: r.Offer.Proposal.ID, CaseID: w.file.ID, Account: s.Context.Account,
-		Proposal: r.Offer.Proposal, Record: r.Offer.Record, Facts: s.Context.Facts.JSON(), FirstSent: r.Offer.At})
+	asSent := &execution{Account: s.Context.Account, Facts: s.Context.Facts.JSON(), FirstSent: r.Offer.At}
+	outcome, ok := w.lookUp(s.action.Executor, w.order(r, asSent))
 	busy := slices.ContainsFunc(s.history, func(e store.Entry) bool { return e.State == store.Reserved })
 	switch {
 	case ok && outcome.State == connect.Absent:

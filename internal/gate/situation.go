@@ -62,7 +62,6 @@ func (w *work) gather(r *request) (s *situation, err error) {
 			return nil, err
 		}
 	}
-	w.findHolds(r, s)
 	s.Context.Now = w.now
 	return s, nil
 }
@@ -127,7 +126,7 @@ func doneIn(history store.History, caseID string) (done []assess.Done) {
 // bind adds what belongs to the request's proposal: spending, reviews and evidence.
 func (w *work) bind(r *request, s *situation) error {
 	s.Proposal, s.Record, s.Context.Reviews = r.Offer.Proposal, r.Offer.Record, r.Reviews
-	w.findHolds(r, s) // new terms can bring it under another
+	w.findHolds(r, s)
 	if r.Acceptance != nil {
 		s.Context.AcceptedAt = r.Acceptance.At
 	}

@@ -16,14 +16,14 @@ import (
 	"github.com/handfast/handfast/internal/store/storetest"
 )
 
-func succeed(t *testing.T, err error) {
+func succeed(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func openDB(t *testing.T, location string) *store.DB {
+func openDB(t testing.TB, location string) *store.DB {
 	t.Helper()
 	db, err := store.Open(t.Context(), location)
 	succeed(t, err)
@@ -55,19 +55,27 @@ func filled(t *testing.T, location string) *store.DB {
 	return openDB(t, location)
 }
 
-func backupOf(t *testing.T, db *store.DB) []byte {
+func backupOf(t testing.TB, db *store.DB) []byte {
 	var file bytes.Buffer
 	_, err := db.Backup(t.Context(), &file, time.Time{})
 	succeed(t, err)
 	return file.Bytes()
 }
 
-func linesOf(t *testing.T, backup []byte) []string {
+func linesOf(t testing.TB, backup []byte) []string {
 	unzipped, err := gzip.NewReader(bytes.NewReader(backup))
 	succeed(t, err)
 	text, err := io.ReadAll(unzipped)
 	succeed(t, err)
 	return slices.Collect(strings.Lines(string(text)))
+}
+
+func zipped(t testing.TB, text string) []byte {
+	var file bytes.Buffer
+	w := gzip.NewWriter(&file)
+	_, err := io.WriteString(w, text)
+	succeed(t, errors.Join(err, w.Close()))
+	return file.Bytes()
 }
 
 func leaveAlone(*store.Store) error { return nil }
@@ -145,13 +153,7 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 func TestADamagedBackupRestoresNothing(t *testing.T) {
 	backup := backupOf(t, filled(t, storetest.SQLite(t)))
 	lines := linesOf(t, backup)
-	zip := func(lines ...[]string) []byte {
-		var file bytes.Buffer
-		w := gzip.NewWriter(&file)
-		_, err := io.WriteString(w, strings.Join(slices.Concat(lines...), ""))
-		succeed(t, errors.Join(err, w.Close()))
-		return file.Bytes()
-	}
+	zip := func(lines ...[]string) []byte { return zipped(t, strings.Join(slices.Concat(lines...), "")) }
 	wrongSum := slices.Clone(backup)
 	wrongSum[len(wrongSum)-6]++
 	storetest.Each(t, func(t *testing.T, location string) {
@@ -191,6 +193,32 @@ func TestNobodySeesARestoreUntilItsLastStepIsDone(t *testing.T) {
 		})
 		if !errors.Is(err, failure) || !bytes.Equal(backupOf(t, watcher), empty) {
 			t.Errorf("rows are left after %v", err)
+		}
+	})
+}
+
+// Whatever the text, a restore either leaves nothing or loads as many rows as it says, in a form that backs up again.
+func FuzzRestore(f *testing.F) {
+	location := storetest.SQLite(f)
+	succeed(f, storetest.Open(f, location, "a").Commit(everyTable(1)))
+	whole := strings.Join(linesOf(f, backupOf(f, openDB(f, location))), "")
+	for _, edit := range [][2]string{{}, {`"open"`, `null`}, {`["a",`, `["a","a",`}, {`,1,`, `,1.5,`}, {`{"rows"`, `[]{"rows"`}} {
+		f.Add(strings.Replace(whole, edit[0], edit[1], 1))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		db := openDB(t, storetest.SQLite(t))
+		empty := backupOf(t, db)
+		loaded, err := db.Restore(t.Context(), bytes.NewReader(zipped(t, text)), leaveAlone)
+		again := backupOf(t, db)
+		if err != nil {
+			if !bytes.Equal(again, empty) {
+				t.Fatalf("rows are left after %v", err)
+			}
+			return
+		}
+		copied, err := openDB(t, storetest.SQLite(t)).Restore(t.Context(), bytes.NewReader(again), leaveAlone)
+		if err != nil || copied.Rows != loaded.Rows {
+			t.Fatalf("%d rows were loaded, and their backup gave %d: %v", loaded.Rows, copied.Rows, err)
 		}
 	})
 }

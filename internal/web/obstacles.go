@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/handfast/handfast/assess"
+	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/sh"
 )
 
@@ -28,7 +29,7 @@ var plainly = map[string]string{
 	assess.CodeConfirmationRequired: "",
 	assess.CodeDeclarationRequired:  "",
 	assess.CodeReviewRequired:       "",
-	"REPEAT_ACTION":                 "",
+	gate.CodeRepeatAction:           "",
 }
 
 // Obstacles explains what else is in the request's way.
