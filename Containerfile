@@ -3,11 +3,12 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /out/handfast ./cmd/handfast \
+RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /handfast ./cmd/handfast \
     && mkdir -p /out/var/lib/handfast /out/tmp
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /handfast /
 COPY --from=build --chown=65532:65532 /out/ /
 USER 65532:65532
 VOLUME /var/lib/handfast

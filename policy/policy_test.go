@@ -87,6 +87,8 @@ func TestFaults(t *testing.T) {
 		{"else: deny", "else: allow", "one of deny, hold, escalate", ""},
 		{"code: NOT_SAILING", "code: " + assess.CodeAccessRequired, "cannot be a rule's code", ""},
 		{"purpose: travel_service", "purpose: Model_Training", "cannot be a purpose", ""},
+		{"purpose: travel_service", "purpose: email_marketing", "cannot be a purpose", ""},
+		{"purpose: travel_service", "purpose: profiling", "cannot be a purpose", ""},
 		{"40000, currency: GBP", "40000, currency: gbp", "not a currency", ""},
 		{"basis: per_action", "basis: aggregate_period", "period_seconds", ""},
 		{"action_type: refund,", "action_type: refunds,", "not under actions", ""},

@@ -522,6 +522,18 @@
     /context/usage/confidence: 0
   decision: escalate
   reasons: [FALLBACK_TRIGGERED]
+- name: unresolved after loops
+  set:
+    /consumer/fallback_rules/fallback_triggers/-: {if_unresolved_after_loops: 2}
+    /context/usage/loops: 2
+  decision: escalate
+  reasons: [FALLBACK_TRIGGERED]
+- name: a cancellation proposed
+  proposal: cancellation
+  set:
+    /consumer/fallback_rules/fallback_triggers/-: {if_contract_cancellation_proposed: true}
+  decision: escalate
+  reasons: [FALLBACK_TRIGGERED]
 - name: a switch proposed
   proposal: transfer
   set:

@@ -162,9 +162,18 @@ func TestStaffDoItAllByHand(t *testing.T) {
 	view, err := e.Gate.StaffCase(ctx, clerk, a.id)
 	e.Must(err)
 	consent := gate.Consent{Shown: view.Details[0].Shown,
-		Procedure: gate.Procedure{Authority: "Call-back.", Reference: "call 17", TermsPresented: true, Explicit: true}}
-	refused(t, e.Gate.Approve(ctx, clerk, at, consent), gate.Invalid)
-	consent.Procedure.Independent = true
+		Procedure: gate.Procedure{Authority: "Call-back.", Reference: "call 17", TermsPresented: true, Explicit: true, Independent: true}}
+	for _, omit := range []func(*gate.Procedure){
+		func(p *gate.Procedure) { p.Authority = " " },
+		func(p *gate.Procedure) { p.Reference = " " },
+		func(p *gate.Procedure) { p.TermsPresented = false },
+		func(p *gate.Procedure) { p.Explicit = false },
+		func(p *gate.Procedure) { p.Independent = false },
+	} {
+		lacking := consent
+		omit(&lacking.Procedure)
+		refused(t, e.Gate.Approve(ctx, clerk, at, lacking), gate.Invalid)
+	}
 	e.Must(e.Gate.Approve(ctx, clerk, at, consent))
 
 	own := gate.Review{ProposalID: a.view(at).Proposal.ID, Role: "Team Lead", Pass: true, Note: "Fine."}

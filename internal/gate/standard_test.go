@@ -226,6 +226,11 @@ func TestARestrictionIsExplainedNarrowAndClosedOnRecord(t *testing.T) {
 	e.Advance(2 * day)
 	a.expect(at, "hold RESTRICTION_OPEN")
 	a.needs(gate.NeedReview, gate.NeedRestriction)
+	for who, told := range map[string][]sh.Reason{"agent": a.view(at).Reasons, "person": a.page(at).Request.Reasons} {
+		if len(told) != 1 || told[0].Explanation == "" || told[0].NextStep == "" || a.view(at).Handover.HumanRoute == "" {
+			t.Errorf("the %s is told %+v", who, told)
+		}
+	}
 
 	refused(t, e.Gate.CloseHold(ctx, e.Admin(), a.id, a.staffView().Holds[0].ID, " "), gate.Invalid)
 	a.closeHolds()

@@ -26,6 +26,7 @@ type PersonView struct {
 	Request     *PersonRequest // nil if the case has none to show
 	Others      []RequestSummary
 	WithStaff   bool
+	Kept        []Kept // what is kept, whatever the declaration asks
 }
 
 // PersonRequest is one request, with the terms as they would stand if the person linked the case now.
@@ -67,9 +68,7 @@ func (g *Gate) PersonPage(ctx context.Context, caller Caller, at RequestRef) (Pe
 	if v.Known, err = w.known(); err != nil {
 		return v, err
 	}
-	if v.Known.AgentName != f.unnamedAgent() {
-		v.Agent = v.Known.AgentName
-	}
+	v.Agent, v.Kept = v.Known.AgentName, retentionTerms(w.policy)
 	for _, other := range f.Requests {
 		// A representative sees only the kinds of request that they are registered for.
 		if other != r && (footing.grant == nil || slices.Contains(footing.grant.Scope.Actions, other.Asked.ActionType)) {

@@ -265,3 +265,30 @@ func TestAChangeCanEraseItsOwnEvents(t *testing.T) {
 		}
 	})
 }
+
+func TestSQLitesLogIsCopiedWhileWritingGoesOn(t *testing.T) {
+	location := storetest.SQLite(t)
+	db := openDB(t, location)
+	s := must(db.Tenant(t.Context(), "shop"))
+	const writers, each, size = 32, 50, 1000
+	var wg sync.WaitGroup
+	for range writers {
+		wg.Go(func() {
+			for range each {
+				if err := s.Commit(&store.Change{At: noon, Events: []store.Event{{Body: make([]byte, size)}}}); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	wg.Wait()
+	if head := must(s.Head(t.Context())); head.Size != writers*each {
+		t.Errorf("the log has %d entries", head.Size)
+	}
+	// A second connection stops Close from copying, so whatever is in the file was copied in the background.
+	openDB(t, location)
+	succeed(t, db.Close())
+	if copied := must(os.Stat(location)).Size(); copied < writers*each*size/2 {
+		t.Errorf("the database file has only %d bytes", copied)
+	}
+}
