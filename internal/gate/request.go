@@ -92,14 +92,11 @@ func (t Terms) checked() (req assess.Request, err error) {
 	return req, nil
 }
 
-// newResource stands for the resource of an action that has none yet, or needs none.
-const newResource = "none"
-
 func (w *work) checkAsk(a Ask) (assess.Request, error) {
 	req, err := a.checked()
 	req.ActionType, req.ResourceRef = strings.TrimSpace(a.ActionType), strings.TrimSpace(a.ResourceRef)
 	if action := w.policy.Actions[req.ActionType]; action != nil && (action.Creates || action.Category == sh.PublicInformation) {
-		req.ResourceRef = cmp.Or(req.ResourceRef, newResource)
+		req.ResourceRef = cmp.Or(req.ResourceRef, sh.NoResource)
 	}
 	if a.Tokens < 0 || a.Confidence != nil && (*a.Confidence < 0 || *a.Confidence > 1) {
 		return req, refuse(Invalid, "tokens_used must not be negative, and confidence must be from 0 to 1.")

@@ -106,6 +106,9 @@ func TestAPersonAnswersForAnAgentWithNoDeclaration(t *testing.T) {
 	}
 	tab.Click("Save my answers")
 	tab.See("Do you approve this?", "Refuses None", "If it cannot be settled Not known yet", "gave no name")
+	tab.Click("Some records are kept even after the case")
+	tab.See("An action that was sent to be carried out", "days after its outcome")
+	tab.Check(t, "kept")
 
 	tab.Click("Correct this")
 	tab.Check(t, "correct")

@@ -191,3 +191,15 @@ func TestNobodyReviewsTheirOwnOffer(t *testing.T) {
 		t.Errorf("status %s, reviews %v", r.Status, r.Reviews)
 	}
 }
+
+func TestAnAgentThatGaveNoNameIsNotGivenOne(t *testing.T) {
+	w := newWorld(t)
+	opened, err := w.Gate.Open(t.Context(), gate.Caller{})
+	w.Must(err)
+	_, err = w.Gate.Answer(t.Context(), gate.Bearer(opened.Token), opened.CaseID, gate.Answers{Goal: "A refund", Represents: "the account holder"})
+	w.Must(err)
+	staff := w.staff("Adviser", gate.RoleCare)
+	staff.Open(w.caseURL(opened.CaseID))
+	staff.See("It gave no name")
+	staff.NotSee("contact:")
+}
