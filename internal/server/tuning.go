@@ -8,7 +8,7 @@ import (
 
 // ballast is never touched, so it is never resident. It stops a heap of a few megabytes from being collected dozens of
 // times a second under load, without multiplying a large one as a higher GOGC would.
-var ballast []byte
+var ballast []byte //nolint:unused // being held is its use
 
 // tuneRuntime suits the process to serving, except where the operator has chosen.
 var tuneRuntime = sync.OnceFunc(func() {

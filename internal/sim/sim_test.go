@@ -14,7 +14,7 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed")
 	seeds     = flag.Uint64("seeds", 2, "how many seeds to run, one after another")
 	steps     = flag.Int("steps", 2000, "steps in each run")
-	trace     = flag.Bool("trace", false, "on a failure, print the whole run and not only its end")
+	whole     = flag.Bool("whole", false, "on a failure, print the whole run and not only its end")
 )
 
 // simulate runs one seed. In the bubble the gate's own timers stand still, so a busy machine cannot change the run.
@@ -34,10 +34,10 @@ func mustHold(t *testing.T, seed uint64, steps int) *world {
 	w := simulate(t, seed, steps)
 	if w.broken != "" {
 		lines := w.lines[:w.brokenAt]
-		if !*trace {
+		if !*whole {
 			lines = last(lines, 25)
 		}
-		t.Errorf("%s\n\nseed %d: %s\nrepeat with: go test ./internal/sim -run TestSimulation -seed %[2]d -seeds 1 -steps %[4]d -trace",
+		t.Errorf("%s\n\nseed %d: %s\nrepeat with: go test ./internal/sim -run TestSimulation -seed %[2]d -seeds 1 -steps %[4]d -whole",
 			strings.Join(lines, "\n"), seed, w.broken, steps)
 	}
 	return w

@@ -111,6 +111,7 @@ func (w *world) checkNothingPrivate(c *caseModel, v gate.CaseView) {
 			w.fail("private: the agent of %s is shown %q", c.name, secret)
 		}
 	}
+	data = bytes.ReplaceAll(data, []byte(gate.Reference(v.CaseID)), nil) // its last group can be a limit by chance
 	for _, limit := range []int64{w.rules.reviewOver, w.rules.dailyLimit, w.rules.dailyCap} {
 		for _, text := range []string{fmt.Sprint(limit), fmt.Sprintf("%d.%02d", limit/100, limit%100)} {
 			// An ID can hold the same digits by chance.

@@ -114,11 +114,12 @@ func (t *tx) putCase(change *Change) error {
 	}
 	st, a := updateCase, args{c.ID, c.Version, orNull(c.Account), string(c.State), micros(c.DueAt),
 		orNull(c.Urgency), micros(c.ReviewAt), micros(c.QueuedAt), c.Body}
-	if c.Version == 0 {
+	switch {
+	case c.Version == 0:
 		st = insertCase
-	} else if c.Body == nil {
+	case c.Body == nil:
 		st, a = deleteCase, a[:2]
-	} else if c.Account != "" {
+	case c.Account != "":
 		st = updateLinked
 	}
 	n, err := t.count(st, a)
