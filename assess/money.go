@@ -106,7 +106,11 @@ func (d *decision) checkCharge(c charge) {
 	}
 	d.checkDeclared(company, declaredLimits(&d.company.Declaration), c)
 	if d.access && !d.preview {
-		d.checkPrivate(privateLimits(d.Policy, c.actionType), c)
+		limits := d.action.Limits
+		if c.actionType != d.action.Type {
+			limits = privateLimits(d.Policy, c.actionType)
+		}
+		d.checkPrivate(limits, c)
 	}
 }
 

@@ -7,6 +7,7 @@ require (
 	github.com/go-json-experiment/json v1.27.2
 	github.com/handfast/handfast v0.0.0
 	github.com/open-policy-agent/opa v1.22.4
+	modernc.org/sqlite v1.63.0
 )
 
 require (
@@ -125,7 +126,6 @@ require (
 	modernc.org/libc v1.80.2 // indirect
 	modernc.org/mathutil v1.7.1 // indirect
 	modernc.org/memory v1.12.1 // indirect
-	modernc.org/sqlite v1.63.0 // indirect
 	oras.land/oras-go/v2 v2.7.0 // indirect
 )
 

@@ -3,6 +3,7 @@ package sh
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -77,13 +78,15 @@ func appendNamed(all []Boundary, field string, constraints map[string]Value) []B
 	if len(constraints) == 0 {
 		return all
 	}
-	names := make([]string, 0, 8)
-	for name := range constraints {
-		names = append(names, name)
+	first := len(all)
+	for name, value := range constraints {
+		all = append(all, Boundary{Field: field, Text: name, Value: value})
 	}
-	slices.Sort(names)
-	for i, name := range names {
-		all = append(all, Boundary{field, i, name, constraints[name]})
+	if added := all[first:]; len(added) > 1 {
+		slices.SortFunc(added, func(a, b Boundary) int { return strings.Compare(a.Text, b.Text) })
+		for i := range added {
+			added[i].Index = i
+		}
 	}
 	return all
 }

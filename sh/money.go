@@ -11,25 +11,31 @@ import (
 
 // Exponent returns the number of decimal places that ISO 4217 gives a currency.
 func Exponent(code string) (int, bool) {
-	if len(code) != 3 {
-		return 0, false
-	}
-	exponent, ok := exponents[packed(code)]
-	return exponent, ok
+	stored := exponents[placeOf(code)]
+	return max(int(stored)-1, 0), stored > 0
 }
 
-// exponents is quicker to search than the library's own table, and every decision searches it.
-var exponents = func() map[uint32]int {
-	all := map[uint32]int{}
+// exponents holds one more than each currency's. Every decision looks here, and the library's own table is slower.
+var exponents = func() (all [1 + 26*26*26]uint8) {
 	for _, code := range currency.GetCurrencyCodes() {
 		digits, _ := currency.GetDigits(code)
-		all[packed(code)] = int(digits)
+		all[placeOf(code)] = digits + 1
 	}
 	return all
 }()
 
-func packed(code string) uint32 {
-	return uint32(code[0])<<16 | uint32(code[1])<<8 | uint32(code[2])
+// placeOf numbers the codes of three capital letters from 1, and gives 0 for any other text.
+func placeOf(code string) (place int) {
+	if len(code) != 3 {
+		return 0
+	}
+	for i := range 3 {
+		if code[i] < 'A' || code[i] > 'Z' {
+			return 0
+		}
+		place = place*26 + int(code[i]-'A')
+	}
+	return place + 1
 }
 
 // String writes the amount of one occurrence for people: "£40.00".

@@ -3,6 +3,8 @@ package sh_test
 import (
 	"testing"
 
+	"github.com/bojanz/currency"
+
 	"github.com/handfast/handfast/sh"
 )
 
@@ -23,5 +25,18 @@ func TestAmountsAsPeopleTypeThem(t *testing.T) {
 func TestAWrongExponentIsNotShownAsAPrice(t *testing.T) {
 	if got := (sh.Financial{AmountMinor: 40, Currency: "GBP"}).String(); got != "40 minor units of GBP (exponent 0)" {
 		t.Error(got)
+	}
+}
+
+func TestEveryCodeHasTheLibrarysExponent(t *testing.T) {
+	codes := []string{"", "GB", "GBPP", "gbp", "G@P", "G[P", "£P"}
+	for n := range 26 * 26 * 26 {
+		codes = append(codes, string([]byte{byte('A' + n/26/26), byte('A' + n/26%26), byte('A' + n%26)}))
+	}
+	for _, code := range codes {
+		want, known := currency.GetDigits(code)
+		if got, ok := sh.Exponent(code); got != int(want) || ok != known {
+			t.Errorf("%q: got %d, %t; want %d, %t", code, got, ok, want, known)
+		}
 	}
 }
