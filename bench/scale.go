@@ -22,6 +22,8 @@ func measureScale(dir string, many int) scale {
 	small, large := filepath.Join(dir, "small.db"), filepath.Join(dir, "large.db")
 	seed(small, 1000)
 	seed(large, many)
+	warm(small)
+	warm(large)
 	s := scale{Cases: many, BytesPerCase: must(os.Stat(large)).Size() / int64(many)}
 	servers, times := []*process{startHandfast(dir, small), startHandfast(dir, large)}, make([]timings, 2)
 	for round := range 11 {
@@ -40,7 +42,7 @@ func measureScale(dir string, many int) scale {
 }
 
 // seed runs one real case to its end, then copies its rows under other IDs, accounts and orders. The copies have the
-// real size and fill every index, though the log's hash chain does not cover them.
+// real size and fill every index. They go before the log's first entry, where the last checkpoint has left them behind.
 func seed(path string, cases int) {
 	server := startHandfast(filepath.Dir(path), path)
 	wholeCase(server.url)
@@ -49,8 +51,8 @@ func seed(path string, cases int) {
 	db := must(sql.Open("sqlite", "file:"+path+"?_pragma=journal_mode(OFF)&_pragma=synchronous(OFF)&_pragma=cache_size(-2000000)"))
 	defer db.Close()
 	db.SetMaxOpenConns(1)
-	must(db.Exec(`CREATE TEMP TABLE copies AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ?)
-		SELECT i, printf('case_%032d', i) AS name, lower(hex(randomblob(8))) AS key FROM n`, cases))
+	must(db.Exec(`CREATE TEMP TABLE copies AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ?1)
+		SELECT i, ?1 AS n, printf('case_%032d', i) AS name, lower(hex(randomblob(8))) AS key FROM n`, cases))
 	for _, table := range []string{"cases", "ledger", "records", "events"} {
 		must(db.Exec(`CREATE TEMP TABLE one_` + table + ` AS SELECT * FROM ` + table))
 	}
@@ -61,13 +63,24 @@ func seed(path string, cases int) {
 			currency, amount_minor, refund_minor, state, receipt, at, erase_at FROM copies CROSS JOIN one_ledger`,
 		`INSERT INTO records SELECT tenant, kind, 'acct-' || key, version, due_at, body
 			FROM copies CROSS JOIN one_records WHERE kind IN ('account', 'boundaries')`,
-		`INSERT INTO events SELECT tenant, position + i * (SELECT count(*) FROM one_events), name, ref, kind, at, digest, hash,
-			erase_at, salt, body FROM copies CROSS JOIN one_events WHERE stream <> 'tenant'`,
-		`UPDATE tenants SET log_size = (SELECT max(position) + 1 FROM events WHERE tenant = name)`,
+		`INSERT INTO events SELECT tenant, position + (i - n) * (SELECT count(*) FROM one_events), name, ref, kind, at, digest,
+			hash, erase_at, salt, body FROM copies CROSS JOIN one_events WHERE stream <> 'tenant'`,
 	} {
 		must(db.Exec(statement))
 	}
 	file := must(os.OpenFile(path, os.O_RDWR, 0))
 	defer file.Close()
 	check(file.Sync()) // or the system would still be writing it out during the measurement
+}
+
+// warm reads the indexes whose keys come in no order, which a machine that has been serving has in its file cache.
+func warm(path string) {
+	db := must(sql.Open("sqlite", path))
+	defer db.Close()
+	for _, index := range []string{
+		`ledger INDEXED BY ledger_resource WHERE resource <> ''`, `ledger INDEXED BY ledger_account WHERE account <> ''`,
+		`records INDEXED BY sqlite_autoindex_records_1 WHERE id <> ''`, `cases INDEXED BY cases_account WHERE account <> ''`,
+	} {
+		check(db.QueryRow(`SELECT count(*) FROM ` + index + ` AND tenant = 'default'`).Scan(new(int)))
+	}
 }

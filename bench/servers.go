@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
@@ -22,7 +23,7 @@ type process struct {
 	stdin io.Closer
 }
 
-// build compiles a package of this module, or of the product's, unless it is in dir already.
+// build compiles a package of this module, or of the product's, into dir.
 func build(dir, module, pkg string) string {
 	binary := filepath.Join(dir, filepath.Base(pkg)+".exe")
 	cmd := exec.Command("go", "build", "-C", module, "-o", binary, pkg)
@@ -31,8 +32,10 @@ func build(dir, module, pkg string) string {
 	return binary
 }
 
+// startHandfast gives each database its own data folder, in which the log's checkpoints are kept.
 func startHandfast(dir, database string) *process {
-	return start(build(dir, ".", "./shop"), "-database", database, "-data", must(os.MkdirTemp(dir, "data")))
+	data := filepath.Join(dir, fmt.Sprintf("data-%x", sha256.Sum256([]byte(database))))
+	return start(build(dir, ".", "./shop"), "-database", database, "-data", data)
 }
 
 func startOPA(dir string) *process { return start(must(os.Executable()), "-opa", dir) }
