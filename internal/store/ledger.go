@@ -43,18 +43,19 @@ const (
 	entryColumns = `id, revision, case_id, account, resource, action_type, grant_id, terms_digest,
 		currency, amount_minor, refund_minor, state, receipt, at, erase_at`
 	selectEntries = `SELECT ` + entryColumns + ` FROM ledger WHERE tenant = $1 `
+	byTime        = `AND revision > 0 ` // always true; it lets a query use the index of times
 )
 
 var (
 	selectEntry    = read(selectEntries + `AND id = $2`)
 	selectHistory  = read(selectEntries + `AND resource = $2`)
 	selectSpending = read(selectEntries + `AND account = $2 AND at > $3 AND state <> 'released'`)
-	selectPeriod   = read(selectEntries + `AND at >= $2 AND (at > $2 OR id > $3) ORDER BY at, id LIMIT $4`)
+	selectPeriod   = read(selectEntries + byTime + `AND at >= $2 AND (at > $2 OR id > $3) ORDER BY at, id LIMIT $4`)
 
 	resourceVersion = write(`SELECT CAST(coalesce(sum(revision), 0) AS BIGINT) FROM ledger WHERE tenant = $1 AND resource = $2`)
 	capUsed         = both(`SELECT CAST(coalesce(sum(CASE WHEN $2 = '' OR action_type = $2 THEN amount_minor
 			WHEN $2 = 'refund' THEN refund_minor ELSE 0 END), 0) AS BIGINT)
-		FROM ledger WHERE tenant = $1 AND currency = $3 AND at > $4 AND state <> 'released'`)
+		FROM ledger WHERE tenant = $1 AND currency = $3 AND at > $4 AND state <> 'released' ` + byTime)
 	upsertEntry = write(`INSERT INTO ledger (tenant, ` + entryColumns + `)
 		VALUES ($1, $2, 1, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 		ON CONFLICT (tenant, id) DO UPDATE SET revision = ledger.revision + 1, grant_id = excluded.grant_id,

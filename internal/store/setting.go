@@ -32,14 +32,18 @@ type Setting struct {
 // Setting returns one that has read nothing.
 func (s *Store) Setting() Setting { return Setting{store: s} }
 
-var selectSetting = read(`SELECT c.version, c.due_at, c.body, c.account,
-		coalesce(k.version, 0) AS k, k.body, coalesce(a.version, 0) AS a, a.body, coalesce(b.version, 0) AS b, b.body,
-		NOT EXISTS (SELECT 1 FROM ledger WHERE tenant = c.tenant AND account = c.account) AS s,
-		NOT EXISTS (SELECT 1 FROM ledger WHERE tenant = c.tenant AND resource = $2 AND c.account IS NOT NULL) AS u
-	FROM cases c
-	LEFT JOIN records k ON k.tenant = c.tenant AND k.kind = '` + KindControl + `' AND k.id = '` + ControlID + `'
-	LEFT JOIN records a ON a.tenant = c.tenant AND a.kind = '` + KindAccount + `' AND a.id = c.account
-	LEFT JOIN records b ON b.tenant = c.tenant AND b.kind = '` + KindBoundaries + `' AND b.id = c.account || $3
+// accountsRecord selects the version and body of a record that the case's account names. Before it has statistics,
+// PostgreSQL would answer a join by reading every record of the kind.
+func accountsRecord(kind, id string) string {
+	from := ` FROM records WHERE tenant = $1 AND kind = '` + kind + `' AND id = ` + id
+	return `coalesce((SELECT version` + from + `), 0) AS v, (SELECT body` + from + `) AS b`
+}
+
+var selectSetting = read(`SELECT c.version, c.due_at, c.body, c.account, coalesce(k.version, 0) AS v, k.body,
+		` + accountsRecord(KindAccount, `c.account`) + `, ` + accountsRecord(KindBoundaries, `c.account || $3`) + `,
+		NOT EXISTS (SELECT 1 FROM ledger WHERE tenant = $1 AND account = c.account) AS s,
+		NOT EXISTS (SELECT 1 FROM ledger WHERE tenant = $1 AND resource = $2 AND c.account IS NOT NULL) AS u
+	FROM cases c LEFT JOIN records k ON k.tenant = $1 AND k.kind = '` + KindControl + `' AND k.id = '` + ControlID + `'
 	WHERE c.tenant = $1 AND c.id = $4`)
 
 // CaseInSetting is Case with its Setting, in one trip, which is most of a read's cost. The resource may be empty.

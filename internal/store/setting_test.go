@@ -3,6 +3,7 @@ package store_test
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"testing"
 	"time"
 
@@ -49,4 +50,11 @@ func TestASettingAnswersAsTheStoreDoes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestANewPostgresFindsRowsByTheirKeys(t *testing.T) {
+	plans := must(openDB(t, storetest.Postgres(t)).FirstPlans(t.Context()))
+	if scans := regexp.MustCompile(`Filter: .*\b(id|account|resource) = .*`).FindAllString(plans, -1); scans != nil {
+		t.Errorf("rows are read and thrown away: %q", scans)
+	}
 }

@@ -56,9 +56,10 @@ CREATE TABLE ledger (
     erase_at     BIGINT,
     PRIMARY KEY (tenant, id)
 );
-CREATE INDEX ledger_resource ON ledger (tenant, resource);
-CREATE INDEX ledger_account ON ledger (tenant, account, at);
-CREATE INDEX ledger_time ON ledger (tenant, at);
+-- Until PostgreSQL has statistics, it takes any index that begins with the tenant to be as good as the right one.
+CREATE INDEX ledger_resource ON ledger (resource, tenant);
+CREATE INDEX ledger_account ON ledger (account, tenant, at);
+CREATE INDEX ledger_time ON ledger (tenant, at) WHERE revision > 0; -- every row, but only for queries that say so
 CREATE INDEX ledger_erasure ON ledger (tenant, erase_at) WHERE erase_at IS NOT NULL;
 CREATE UNIQUE INDEX ledger_one_unsettled ON ledger (tenant, resource) WHERE state = 'reserved';
 

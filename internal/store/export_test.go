@@ -1,0 +1,28 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// FirstPlans returns how PostgreSQL would run, for any values, the reads that every decision makes.
+func (db *DB) FirstPlans(ctx context.Context) (plans string, err error) {
+	tx, err := db.reader.BeginTx(ctx, nil)
+	if err != nil {
+		return "", err
+	}
+	defer tx.Rollback() //nolint:errcheck // it wrote nothing
+	for st, parameters := range map[statement]int{selectSetting: 4, selectHistory: 2, selectSpending: 3, resourceVersion: 2} {
+		if _, err := tx.ExecContext(ctx, fmt.Sprintf(`SET LOCAL plan_cache_mode = force_generic_plan; PREPARE s%d AS %s`, st, statements[st].sql)); err != nil {
+			return "", err
+		}
+		var plan string
+		explain := fmt.Sprintf(`EXPLAIN (FORMAT YAML) EXECUTE s%d(NULL%s)`, st, strings.Repeat(", NULL", parameters-1))
+		if err := tx.QueryRowContext(ctx, explain).Scan(&plan); err != nil {
+			return "", err
+		}
+		plans += plan
+	}
+	return plans, nil
+}
