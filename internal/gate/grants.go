@@ -85,11 +85,8 @@ func (g *Gate) GrantMandate(ctx context.Context, caller Caller, at RequestRef, k
 		if key == "" || key != w.file.AgentKey || consumer == nil {
 			return errChanged
 		}
-		grant := &Grant{Kind: GrantMandate, Holder: consumer.AgentID, Key: key, Scope: scope, Until: until,
+		grant := &Grant{Kind: GrantMandate, Holder: w.file.agentName(&consumer.Declaration), Key: key, Scope: scope, Until: until,
 			Mechanism: mechanismMandate, Issuer: caller.person.Issuer}
-		if grant.Holder == w.file.unnamedAgent() {
-			grant.Holder = ""
-		}
 		if w.simulated() {
 			grant.Mechanism = mechanismSimulated
 		}

@@ -107,6 +107,14 @@ func (w *work) answer(a Answers) error {
 // unnamedAgent stands in a declaration for an agent that gave no name.
 func (f *caseFile) unnamedAgent() string { return "contact:" + f.ID }
 
+// agentName is the name that a declaration's agent gave, if it gave one.
+func (f *caseFile) agentName(d *sh.Declaration) string {
+	if d.AgentID == f.unnamedAgent() {
+		return ""
+	}
+	return d.AgentID
+}
+
 // draft offers d as an assisted, unconfirmed revision.
 func (w *work) draft(d sh.Declaration) error {
 	d.Provenance, d.Confirmation = sh.Assisted, &sh.Confirmation{Status: sh.Proposed}

@@ -26,10 +26,7 @@ func (w *work) known() (Answers, error) {
 		return w.file.Intake, err
 	}
 	d := &doc.Declaration
-	a := Answers{Goal: d.Goals.Primary}
-	if d.AgentID != w.file.unnamedAgent() {
-		a.AgentName = d.AgentID
-	}
+	a := Answers{Goal: d.Goals.Primary, AgentName: w.file.agentName(d)}
 	if !unresolved(d, pointerPrincipal) {
 		a.Represents = d.PrincipalID
 	}

@@ -108,20 +108,14 @@ func (w *work) checkAsk(a Ask) (assess.Request, error) {
 // Request asks for an action and decides as much as can be decided. Asking the same again gives the same request.
 func (g *Gate) Request(ctx context.Context, caller Caller, caseID string, a Ask) (RequestView, error) {
 	var id string
-	w, err := g.run(ctx, caller, caseID, func(w *work) error {
-		if isName(a.ResourceRef) {
-			w.resource = resourceKey(a.ResourceRef)
-		}
-		if err := w.enterOpen(caseID, requesters); err != nil {
-			return err
-		}
+	w, err := g.updateFor(ctx, caller, caseID, a.ResourceRef, requesters, whileOpen(func(w *work) error {
 		r, err := w.request(a)
 		if err != nil {
 			return err
 		}
 		id, w.renew = r.ID, r
 		return w.assess(r)
-	})
+	}))
 	return g.requestViewAfter(w, id, err)
 }
 

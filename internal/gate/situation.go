@@ -167,9 +167,13 @@ func spendsOf(e store.Entry) []assess.Spend {
 // likeThis finds the same kind of action on the same resource, whatever its amount: a re-planned retry seldom
 // repeats itself exactly. Where each action creates its own resource, only the same terms are alike.
 func likeThis(r *request, s *situation) (earlier []Earlier) {
+	var terms string
+	if s.action.Creates {
+		terms = r.Offer.digest()
+	}
 	for _, e := range s.history {
 		if e.State == store.Released || e.ID == s.Proposal.ID || e.Account != s.Context.Account ||
-			e.ActionType != s.action.Type || s.action.Creates && e.TermsDigest != r.Offer.digest() {
+			e.ActionType != s.action.Type || s.action.Creates && e.TermsDigest != terms {
 			continue
 		}
 		like := Earlier{Key: e.ID, At: e.At, Receipt: e.Receipt}

@@ -13,49 +13,43 @@ import (
 
 // update takes a step in a case, closed or not, on behalf of one of the allowed parties.
 func (g *Gate) update(ctx context.Context, caller Caller, caseID string, allowed parties, step func(*work) error) (*work, error) {
+	return g.updateFor(ctx, caller, caseID, "", allowed, step)
+}
+
+// updateFor is update for a step that expects to decide on a resource, whose records are then read with the case.
+func (g *Gate) updateFor(ctx context.Context, caller Caller, caseID, resourceRef string, allowed parties,
+	step func(*work) error) (*work, error) {
 	return g.run(ctx, caller, caseID, func(w *work) error {
-		if err := w.enter(caseID, allowed); err != nil {
+		if err := w.load(caseID, resourceRef, allowed); err != nil {
 			return err
+		}
+		if err := w.needRole(RoleCare); err != nil {
+			return err
+		}
+		if w.actor.Party == Person && w.file.Link == nil {
+			if f, err := w.bestFooting(); err != nil || f.standing == Stranger {
+				return cmp.Or(err, errNoCase)
+			}
 		}
 		return step(w)
 	})
-}
-
-func (w *work) enter(caseID string, allowed parties) error {
-	if err := w.load(caseID, allowed); err != nil {
-		return err
-	}
-	if err := w.needRole(RoleCare); err != nil {
-		return err
-	}
-	if w.actor.Party == Person && w.file.Link == nil {
-		if f, err := w.bestFooting(); err != nil || f.standing == Stranger {
-			return cmp.Or(err, errNoCase)
-		}
-	}
-	return nil
 }
 
 // advance takes a step in an open case.
 func (g *Gate) advance(ctx context.Context, caller Caller, caseID string, allowed parties, step func(*work) error) (*work, error) {
-	return g.run(ctx, caller, caseID, func(w *work) error {
-		if err := w.enterOpen(caseID, allowed); err != nil {
-			return err
-		}
-		return step(w)
-	})
+	return g.update(ctx, caller, caseID, allowed, whileOpen(step))
 }
 
-func (w *work) enterOpen(caseID string, allowed parties) error {
-	switch err := w.enter(caseID, allowed); {
-	case err != nil:
-		return err
-	case w.file.Closure != nil:
-		return errClosed
-	case w.file.Events >= maxEvents && (w.actor.Party == Agent || w.actor.Party == CompanyAgent):
-		return refuse(TooMany, "This case has reached its limit of %d events. Ask for a person.", maxEvents)
+func whileOpen(step func(*work) error) func(*work) error {
+	return func(w *work) error {
+		if w.file.Closure != nil {
+			return errClosed
+		}
+		if w.file.Events >= maxEvents && (w.actor.Party == Agent || w.actor.Party == CompanyAgent) {
+			return refuse(TooMany, "This case has reached its limit of %d events. Ask for a person.", maxEvents)
+		}
+		return step(w)
 	}
-	return nil
 }
 
 // advanceRequest takes a step on one request of an open case.
@@ -80,20 +74,23 @@ func (g *Gate) look(ctx context.Context, caller Caller, caseID string, allowed p
 		return nil, err
 	}
 	w.dry = true
-	return w, w.load(caseID, allowed)
+	return w, w.load(caseID, "", allowed)
 }
 
-func (w *work) load(caseID string, allowed parties) (err error) {
+func (w *work) load(caseID, resourceRef string, allowed parties) (err error) {
 	if w.actor.Party == Agent && w.caller.token == "" {
 		return refuse(Unauthorised, "Give the case token that opening the case returned.")
 	}
 	if !isName(caseID) {
 		return errNoCase
 	}
+	if !isName(resourceRef) {
+		resourceRef = "" // the step will refuse it, and the database might not take it
+	}
 	if w.contended {
 		w.row, err = w.store.Case(w.ctx, caseID) // the rest waits for the account's turn
 	} else {
-		w.row, w.setting, err = w.store.CaseInSetting(w.ctx, caseID, w.resource)
+		w.row, w.setting, err = w.store.CaseInSetting(w.ctx, caseID, resourceKey(resourceRef))
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		return errNoCase

@@ -57,7 +57,7 @@ type HandoverView struct {
 // requestViewAfter gives a request's view after a step, with the outcome of anything that the step sent.
 func (g *Gate) requestViewAfter(w *work, requestID string, err error) (RequestView, error) {
 	if err == nil && w.send != nil {
-		err = w.load(w.file.ID, anyParty)
+		err = w.load(w.file.ID, "", anyParty)
 	}
 	if err != nil {
 		return RequestView{}, err

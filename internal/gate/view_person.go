@@ -17,7 +17,6 @@ type PersonView struct {
 	Closed   bool
 	OpenedBy Party
 	HasAgent bool   // somebody holds the case token, which "not mine" would end
-	Agent    string // the name that the agent claims
 	AgentKey string // set if the agent has proved a key, so that it can be granted a mandate
 	Mandated bool   // the case has standing authority already
 
@@ -68,7 +67,7 @@ func (g *Gate) PersonPage(ctx context.Context, caller Caller, at RequestRef) (Pe
 	if v.Known, err = w.known(); err != nil {
 		return v, err
 	}
-	v.Agent, v.Kept = v.Known.AgentName, retentionTerms(w.policy)
+	v.Kept = retentionTerms(w.policy)
 	for _, other := range f.Requests {
 		// A representative sees only the kinds of request that they are registered for.
 		if other != r && (footing.grant == nil || slices.Contains(footing.grant.Scope.Actions, other.Asked.ActionType)) {

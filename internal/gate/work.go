@@ -31,7 +31,6 @@ type work struct {
 	documents map[string]*sh.Document // by digest
 	standing  *standingAuthority
 
-	resource string    // the key of the one that the step is expected to decide on
 	dry      bool      // only looking: nothing is started and nothing is committed
 	offerAt  time.Time // the time that new offers are made for, if not now
 	deadline time.Time // the one on the page that is being answered

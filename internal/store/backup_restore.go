@@ -75,7 +75,7 @@ func (db *DB) inside(ctx context.Context, tx *sql.Tx) (_ *DB, err error) {
 	view := &DB{dialect: db.dialect, writes: db.writes, reads: make([]*sql.Stmt, len(statements)), enclosing: tx}
 	for i, text := range statements {
 		if text.reads {
-			if view.reads[i], err = tx.PrepareContext(ctx, text.sql); err != nil {
+			if view.reads[i], err = tx.PrepareContext(ctx, db.spell(text.sql)); err != nil {
 				return nil, err
 			}
 		}
