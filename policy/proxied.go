@@ -85,7 +85,7 @@ type toolSpec struct {
 
 var notInActionType = regexp.MustCompile(`^[^A-Za-z0-9]|[^A-Za-z0-9._-]`)
 
-// ownActions returns those that were written under actions. The tools follow them.
+// ownActions returns the actions that were written under actions, without those that toolsAsActions has appended.
 func (c *compiler) ownActions() yamldoc.Map[actionSpec] {
 	return c.file.Actions[:len(c.file.Actions)-len(c.file.Tools)]
 }
@@ -228,7 +228,11 @@ func (t *Proxied) unlisted(prefix string, value any) (first string) {
 			case slices.Contains(t.Arguments, path):
 				continue
 			case slices.ContainsFunc(t.Arguments, func(listed string) bool { return strings.HasPrefix(listed, path+".") }):
-				path = t.unlisted(path+".", member)
+				// Some servers, such as the Python SDK's, parse text where they expect an object, so text could carry any member.
+				scalar, _ := expr.Member(value, name)
+				if text, _ := scalar.Text(); !strings.Contains(text, "{") {
+					path = t.unlisted(path+".", member)
+				}
 			default:
 				path = cmp.Or(path, `""`)
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/handfast/handfast/internal/expr"
 	"github.com/handfast/handfast/policy"
 )
 
@@ -41,6 +42,22 @@ func TestWhatWouldLeaveAToolUnguardedDoesNotLoad(t *testing.T) {
 	} {
 		if _, err := policy.Compile("p.yaml", []byte(toolsHeading+source), []byte(toolsCompany)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngave %v\nwant %s", source, err, want)
+		}
+	}
+}
+
+func TestAnObjectSentAsTextCannotCarryAnUnlistedMember(t *testing.T) {
+	p := must(policy.Compile("p.yaml", []byte(toolsHeading+"tools: {t: {owner: account, arguments: [note, address.city]}}"), []byte(toolsCompany)))
+	for arguments, want := range map[string]string{
+		`{"address": {"city": "York"}, "note": "{}"}`: "",
+		`{"address": "York"}`:                         "",
+		`{"address": null}`:                           "",
+		`{"address": {"street": "Elm"}}`:              "address.street",
+		`{"address": " {\"street\": \"Elm\"}"}`:       "address",
+		`{"address": "[{\"street\": \"Elm\"}]"}`:      "address",
+	} {
+		if got := p.ProxiedTool("t").Proxy.Unlisted(must(expr.ParseObject([]byte(arguments)))); got != want {
+			t.Errorf("%s: got %q, want %q", arguments, got, want)
 		}
 	}
 }
