@@ -84,12 +84,19 @@ func (a *Action) AmountSetBy() Setter { return a.amountSetBy }
 
 // Term finds the definition of a term.
 func (a *Action) Term(name string) (Term, bool) {
-	for i := range a.Terms {
-		if a.Terms[i].Name == name {
-			return a.Terms[i], true
-		}
+	if term := a.term(name); term != nil {
+		return *term, true
 	}
 	return Term{}, false
+}
+
+func (a *Action) term(name string) *Term {
+	for i := range a.Terms {
+		if a.Terms[i].Name == name {
+			return &a.Terms[i]
+		}
+	}
+	return nil
 }
 
 // Data is what an action uses, and why.

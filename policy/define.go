@@ -81,9 +81,8 @@ func (c *compiler) term(a *Action, entry yamldoc.Entry[yamldoc.TextOr[termSpec]]
 	kind, optional := strings.CutSuffix(cmp.Or(entry.V.Text, spec.Type, typeByName(name)), "?")
 	c.checkName(entry.Line, name)
 	c.checkValues(entry.Line, kind, spec.Values)
-	_, core := a.Term(name)
 	switch {
-	case core || name == RecordRef || name == expr.FinancialGap || name == expr.RecordGap:
+	case a.term(name) != nil || name == RecordRef || name == expr.FinancialGap || name == expr.RecordGap:
 		c.Add(entry.Line, "the term %s is already defined for %s, and cannot be changed: narrow it with a rule", name, a.Type)
 	case !slices.Contains(expr.Scalars, kind):
 		c.Add(entry.Line, "a term's type is one of %s; lists go in record", strings.Join(expr.Scalars, ", "))
@@ -100,15 +99,15 @@ func (c *compiler) term(a *Action, entry yamldoc.Entry[yamldoc.TextOr[termSpec]]
 
 // setters works out who chooses each term. Where both do, the policy's value is the requester's default.
 func (c *compiler) setters(a *Action, spec actionSpec) {
-	set := func(name string, by Setter) bool {
+	set := func(line int, name string, by Setter) {
 		if name == Amount {
 			a.amountSetBy, a.needsFinancial = by, true
 		}
-		i := slices.IndexFunc(a.Terms, func(t Term) bool { return t.Name == name })
-		if i >= 0 {
-			a.Terms[i].SetBy = by
+		if term := a.term(name); term != nil {
+			term.SetBy = by
+		} else if name != Amount {
+			c.Add(line, "%s has no term %q: define it under terms, or correct the name", a.Type, name)
 		}
-		return i >= 0 || name == Amount
 	}
 	offered := map[string]int{}
 	for _, entry := range spec.Offer {
@@ -116,22 +115,20 @@ func (c *compiler) setters(a *Action, spec actionSpec) {
 			continue
 		}
 		offered[entry.Key] = entry.Line
-		repeats := a.Recurring && (entry.Key == Interval || entry.Key == Occurrences)
-		if !set(entry.Key, ByPolicy) && entry.Key != Currency && !repeats {
-			c.Add(entry.Line, "%s has no term %q: define it under terms, or correct the name", a.Type, entry.Key)
+		ofAmount := entry.Key == Currency || a.Recurring && (entry.Key == Interval || entry.Key == Occurrences)
+		if !ofAmount || a.term(entry.Key) != nil {
+			set(entry.Line, entry.Key, ByPolicy)
 		}
 	}
 	for _, name := range spec.CompanySets {
 		if slices.ContainsFunc(spec.RequesterSets, func(other text) bool { return other.V == name.V }) {
 			c.Add(name.Line, "%q is in requester_sets too, and staff can already change those: remove it from one list", name.V)
-		} else if !set(name.V, ByCompany) {
-			c.Add(name.Line, "%s has no term %q: define it under terms, or correct the name", a.Type, name.V)
+		} else {
+			set(name.Line, name.V, ByCompany)
 		}
 	}
 	for _, name := range spec.RequesterSets {
-		if !set(name.V, ByRequester) {
-			c.Add(name.Line, "%s has no term %q: define it under terms, or correct the name", a.Type, name.V)
-		}
+		set(name.Line, name.V, ByRequester)
 	}
 	for _, needs := range [][2]string{{Amount, Currency}, {Interval, Occurrences}, {Occurrences, Interval}} {
 		if line := offered[needs[0]]; line != 0 && offered[needs[1]] == 0 {

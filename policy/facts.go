@@ -19,7 +19,6 @@ const maxFactsBytes = 4 << 20
 const (
 	ownerFact     = "owner"
 	essentialFact = "essential_service"
-	refFact       = "resource_ref"
 )
 
 // Fact declares something that the company knows about a resource.
@@ -67,7 +66,7 @@ func (f *Facts) Owner() string {
 
 // ResourceRef returns the company's own reference for the resource, if the facts give one. It is not ok unless it is text.
 func (f *Facts) ResourceRef() (ref string, ok bool) {
-	v, scalar := expr.Member(compiled.Of(f).Members, refFact)
+	v, scalar := expr.Member(compiled.Of(f).Members, ResourceRef)
 	ref, isText := v.Text()
 	return ref, scalar && (isText || v.IsNull())
 }

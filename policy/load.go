@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -19,18 +18,18 @@ import (
 
 // Load reads a policy, and the declaration that it names, from a file system.
 func Load(fsys fs.FS, name string) (*Policy, error) {
-	source, err := readAll(fsys.Open(name))
+	source, err := yamldoc.Read(fsys.Open(name))
 	if err != nil {
 		return nil, err
 	}
 	return new(compiler).run(name, source, func(declaration string) ([]byte, error) {
-		return readAll(fsys.Open(path.Join(path.Dir(name), declaration)))
+		return yamldoc.Read(fsys.Open(path.Join(path.Dir(name), declaration)))
 	})
 }
 
 // LoadFile reads a policy, and the declaration that it names, from disk.
 func LoadFile(name string) (*Policy, error) {
-	source, err := readAll(os.Open(name))
+	source, err := yamldoc.Read(os.Open(name))
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +42,7 @@ func LoadSource(name string, source []byte) (*Policy, error) {
 		if !filepath.IsAbs(declaration) {
 			declaration = filepath.Join(filepath.Dir(name), declaration)
 		}
-		return readAll(os.Open(declaration))
+		return yamldoc.Read(os.Open(declaration))
 	})
 }
 
@@ -59,15 +58,6 @@ func CompileStored(name string, source, declaration []byte) (*Policy, error) {
 	return c.run(name, source, func(string) ([]byte, error) { return declaration, nil })
 }
 
-// readAll stops one byte past the limit, so that the parser refuses the file.
-func readAll(file fs.File, err error) ([]byte, error) {
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, yamldoc.MaxBytes+1))
-}
-
 // compiler turns the file into a Policy. It carries on past a fault, so that all are reported together.
 type compiler struct {
 	yamldoc.Report
@@ -75,7 +65,7 @@ type compiler struct {
 	stored   bool // see CompileStored
 	file     policyFile
 	policy   *Policy
-	named    map[string]*expr.Type // nil while a type is being built
+	named    map[string]*expr.Type // the types that have been built so far
 	tables   *expr.Type
 	proxy    *Proxied // set while a proxied tool is being compiled
 	numbers  []string // the number terms of the action being compiled
@@ -94,12 +84,12 @@ func (c *compiler) run(name string, source []byte, read declarationReader) (*Pol
 	c.useShared()
 	c.settings()
 	c.namedTypes()
-	c.lookupTables()
+	c.readTables()
 	c.meanings()
 	for _, entry := range c.ownActions() {
 		c.policy.Actions[entry.Key] = c.action(entry.Key, entry.Line, entry.V)
 	}
-	c.tools()
+	c.nameTools()
 	c.proxiedTools()
 	c.caps()
 	c.completeDeclaration()

@@ -21,7 +21,7 @@ func (c *compiler) lookups() map[string]*compiled.Lookup {
 	all := map[string]*compiled.Lookup{}
 	for i, entry := range c.file.Lookups {
 		spec := entry.V
-		if c.checkName(entry.Line, entry.Key); entry.Key == ownerFact || entry.Key == refFact {
+		if c.checkName(entry.Line, entry.Key); entry.Key == ownerFact || entry.Key == ResourceRef {
 			c.Add(entry.Line, "each tool gives its own %s: choose another name for this lookup", entry.Key)
 		}
 		if slices.ContainsFunc(c.file.Tools, func(t yamldoc.Entry[toolSpec]) bool { return t.Key == spec.Tool.V && !t.V.Read }) {

@@ -46,7 +46,7 @@ func (p *Policy) MeaningOf(b *sh.Boundary) *Meaning {
 				return meaning
 			}
 		}
-		// Every refusal that forbids anything here is listed. Another may be a slip for one of them.
+		// Every refusal of one of this policy's actions or effects is in listed. Any other may be a misspelling, so it has no meaning.
 		if p.listed != nil && strings.HasPrefix(b.Text, sh.RefusePrefix) {
 			return nil
 		}

@@ -36,27 +36,28 @@ func (a *Action) readsRefundable() bool {
 	return compiled.Of(a).Refundable != nil || slices.ContainsFunc(a.Facts, func(f Fact) bool { return f.Name == refundableFact })
 }
 
-// markThresholds finds the conditions that do not allow for earlier payments by themselves, as one does that reads
-// history or what is left to refund. The engine puts the sum of all the parts to them.
+// markThresholds finds the conditions that a customer could get under by splitting one payment into parts. The engine tests
+// those against the sum of all the parts. A condition that reads history, or what is left to refund, is not one of them,
+// because it already takes earlier payments into account.
 func (a *Action) markThresholds() {
 	parts := compiled.Of(a)
-	moving := []expr.Read{{Variable: "history"}, {Variable: "facts", Member: refundableFact}}
+	cumulative := []expr.Read{{Variable: "history"}, {Variable: "facts", Member: refundableFact}}
 	if parts.Refundable != nil {
-		moving = append(moving, slices.DeleteFunc(slices.Clone(parts.Refundable.Reads), func(r expr.Read) bool { return r.Member == "" })...)
+		cumulative = append(cumulative, slices.DeleteFunc(slices.Clone(parts.Refundable.Reads), func(r expr.Read) bool { return r.Member == "" })...)
 	}
-	moves := func(p *expr.Program) bool {
+	allowsForEarlier := func(p *expr.Program) bool {
 		return p != nil && slices.ContainsFunc(p.Reads, func(r expr.Read) bool {
-			return slices.ContainsFunc(moving, func(m expr.Read) bool { return m.Variable == r.Variable && m.Member == r.Member })
+			return slices.ContainsFunc(cumulative, func(m expr.Read) bool { return m.Variable == r.Variable && m.Member == r.Member })
 		})
 	}
 	for _, let := range parts.Lets {
-		if moves(let.Program) {
-			moving = append(moving, expr.Read{Variable: let.Name})
+		if allowsForEarlier(let.Program) {
+			cumulative = append(cumulative, expr.Read{Variable: let.Name})
 		}
 	}
 	for i := range a.Rules {
 		rule := compiled.Of(&a.Rules[i])
-		rule.Threshold = a.Rules[i].ReviewBy != "" && !moves(rule.When) && !moves(rule.Require)
+		rule.Threshold = a.Rules[i].ReviewBy != "" && !allowsForEarlier(rule.When) && !allowsForEarlier(rule.Require)
 	}
-	parts.ChatThreshold = !moves(parts.ChatWhen)
+	parts.ChatThreshold = !allowsForEarlier(parts.ChatWhen)
 }

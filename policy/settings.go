@@ -132,7 +132,7 @@ func (c *compiler) exponent(currency text) int {
 	return exponent
 }
 
-func (c *compiler) lookupTables() {
+func (c *compiler) readTables() {
 	tables := expr.Object{}
 	compiled.Of(c.policy).Tables, c.tables = tables, &expr.Type{Kind: expr.Struct, Name: "tables"}
 	for _, entry := range c.file.Tables {

@@ -10,7 +10,8 @@ import (
 	"github.com/handfast/handfast/internal/yamldoc"
 )
 
-// ResourceRef is the name under which the resource is given a title and a label, as a term is.
+// ResourceRef names the resource under show, where it is given a title and a label as a term is.
+// It is also the fact that holds the company's own reference for it.
 const ResourceRef = "resource_ref"
 
 // Column says how to show a member of a terms record, or of an object within one.
@@ -39,8 +40,7 @@ func (c *compiler) show(a *Action, specs yamldoc.Map[showSpec]) {
 	for _, entry := range specs {
 		var kind string
 		var material bool
-		if i := slices.IndexFunc(a.Terms, func(t Term) bool { return t.Name == entry.Key }); i >= 0 {
-			term := &a.Terms[i]
+		if term := a.term(entry.Key); term != nil {
 			term.Title, term.Hidden = cmp.Or(entry.V.Title, term.Title), entry.V.Hidden
 			kind, material = term.Type, isMaterial(term.Name, term.SetBy)
 		} else if entry.Key == ResourceRef {
@@ -83,7 +83,8 @@ func columnsOf(t *expr.Type, prefix string, asked func(member string) bool, spec
 	return columns
 }
 
-// maxColumnDepth keeps named types that use each other from multiplying. Deeper members are shown by their names.
+// maxColumnDepth bounds the number of columns, which could grow exponentially where named types use each other.
+// Deeper members are shown by their names.
 const maxColumnDepth = 3
 
 // placeIn is where show first mentions something, or one of its columns. Whatever it leaves out comes last.

@@ -13,7 +13,7 @@ import (
 	"github.com/handfast/handfast/sh"
 )
 
-// maxToolName and toolName are what MCP and the model vendors all accept.
+// maxToolName is the longest name, and toolName the form of name, that MCP and the model vendors all accept.
 const maxToolName = 64
 
 var (
@@ -22,8 +22,8 @@ var (
 		prove_key check_case get_help close_case withdraw_request my_requests my_orders`)
 )
 
-// tools names each action's tool. The names that the policy gives come first, then core actions, then the file's order.
-func (c *compiler) tools() {
+// nameTools names each action's tool. The names that the policy gives come first, then core actions, then the file's order.
+func (c *compiler) nameTools() {
 	taken := map[string]string{}
 	for _, name := range ownTools {
 		taken[name] = "one of Handfast's own tools"
@@ -107,7 +107,7 @@ func (c *compiler) arguments(a *Action, entry yamldoc.Entry[actionSpec]) {
 		}
 	}
 	given := entry.V.ResourceArgument
-	a.ResourceArgument, a.ResourceExample = cmp.Or(given.V, "resource_ref"), entry.V.ResourceExample.V
+	a.ResourceArgument, a.ResourceExample = cmp.Or(given.V, ResourceRef), entry.V.ResourceExample.V
 	a.ResourceMeaning = entry.V.ResourceMeaning.V
 	c.checkName(given.Line, a.ResourceArgument)
 	if slices.Contains(names, given.V) {
@@ -116,19 +116,4 @@ func (c *compiler) arguments(a *Action, entry yamldoc.Entry[actionSpec]) {
 	for slices.Contains(names, a.ResourceArgument) {
 		a.ResourceArgument = "target_" + a.ResourceArgument
 	}
-}
-
-func (c *compiler) chatLimit(a *Action, spec yamldoc.FlagOr[chatSpec]) {
-	if !spec.On {
-		return
-	}
-	most, currency := spec.V.MaxAmountMinor, spec.V.Currency
-	switch {
-	case (most.Line == 0) != (currency.Line == 0):
-		c.Add(spec.Line, "confirm_in_chat needs both max_amount_minor and currency, or neither")
-	case most.Line == 0 && a.needsFinancial:
-		c.Add(spec.Line, "%s needs an amount, so say how much can be confirmed in chat, as in {max_amount_minor: 5000, currency: GBP}", a.Type)
-	}
-	c.exponent(currency)
-	a.ConfirmInChat = &ChatLimit{MaxAmountMinor: most.V, Currency: currency.V}
 }

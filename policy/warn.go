@@ -67,18 +67,17 @@ func (c *compiler) warnAction(line int, a *Action) {
 	if !company.PermitsData(a.Data.Sources, a.Data.Purpose) {
 		warn("will always be held: add its sources and purpose to the declaration's data_permissions" + orComplete)
 	}
+	refunds := a.term("refund_minor") != nil
 	if a.needsFinancial && !a.Creates && !a.readsRefundable() {
-		_, charges := a.Term("charges_minor")
-		_, refunds := a.Term("refund_minor")
 		const reviewed = "so a second payment on one resource will always go to review: "
 		switch payer := a.payer(nil); {
 		case payer == companyPays:
 			warn("does not say what is left to refund, " + reviewed + "give it the fact refundable_minor, or name your own, as in refundable_minor: facts.left_minor")
-		case payer == "" && !charges && !refunds:
+		case payer == "" && a.term("charges_minor") == nil && !refunds:
 			warn("does not say who pays its amount, " + reviewed + "add paid_by: customer or paid_by: company")
 		}
 	}
-	if _, refunds := a.Term("refund_minor"); refunds && c.unlimited(a.Type, a) && c.unlimited(sh.Refund, c.policy.Actions[sh.Refund]) {
+	if refunds && c.unlimited(a.Type, a) && c.unlimited(sh.Refund, c.policy.Actions[sh.Refund]) {
 		warn("will be held whenever it has a refund_minor, which nothing limits: add limits")
 	}
 }

@@ -24,15 +24,21 @@ func (e Env) OverJSON() Env {
 	return Env{must(e.env.Extend(options...)), e.objects}
 }
 
-var onePlainNumber = cel.CustomDecorator(func(i interpreter.Interpretable) (interpreter.Interpretable, error) {
-	call, ok := i.(interpreter.InterpretableCall)
-	if !ok || plainArithmetic[call.Function()] == nil {
-		return i, nil
-	}
-	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), plainArithmetic[call.Function()]), nil
-})
+type function = func(args ...ref.Val) ref.Val
 
-var plainArithmetic = map[string]func(args ...ref.Val) ref.Val{
+// replacing has a program run the given functions in place of CEL's own of the same names.
+func replacing(functions map[string]function) cel.ProgramOption {
+	return cel.CustomDecorator(func(i interpreter.Interpretable) (interpreter.Interpretable, error) {
+		call, ok := i.(interpreter.InterpretableCall)
+		if !ok || functions[call.Function()] == nil {
+			return i, nil
+		}
+		return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), functions[call.Function()]), nil
+	})
+}
+
+// plainArithmetic is the arithmetic that OverJSON describes.
+var plainArithmetic = map[string]function{
 	operators.Add:      operator(traits.Adder.Add),
 	operators.Subtract: operator(traits.Subtractor.Subtract),
 	operators.Multiply: operator(traits.Multiplier.Multiply),
@@ -44,15 +50,10 @@ var plainArithmetic = map[string]func(args ...ref.Val) ref.Val{
 		return a.Divide(b)
 	}),
 	"math.round": rounder(math.Round), "math.floor": rounder(math.Floor), "math.ceil": rounder(math.Ceil), "math.trunc": rounder(math.Trunc),
-	"int": func(args ...ref.Val) ref.Val {
-		if f, isDouble := args[0].(types.Double); isDouble && math.Trunc(float64(f)) != float64(f) {
-			return types.WrapErr(errTruncates)
-		}
-		return args[0].ConvertToType(types.IntType)
-	},
+	"int": intOrElse(errTruncates),
 }
 
-func operator[T any](apply func(T, ref.Val) ref.Val) func(...ref.Val) ref.Val {
+func operator[T any](apply func(T, ref.Val) ref.Val) function {
 	return func(args ...ref.Val) ref.Val {
 		a, b := args[0], args[1]
 		if a.Type() == types.DoubleType || b.Type() == types.DoubleType {
@@ -63,9 +64,9 @@ func operator[T any](apply func(T, ref.Val) ref.Val) func(...ref.Val) ref.Val {
 			return types.MaybeNoSuchOverloadErr(a)
 		}
 		result := apply(operand, b)
-		if f, isDouble := result.(types.Double); isDouble && math.Trunc(float64(f)) != float64(f) {
+		if hasFraction(result) {
 			// The digits past those that a double always keeps are noise from its being binary.
-			tidy, _ := strconv.ParseFloat(strconv.FormatFloat(float64(f), 'g', maxDigits, 64), 64) // it reads all that it writes
+			tidy, _ := strconv.ParseFloat(strconv.FormatFloat(float64(result.(types.Double)), 'g', maxDigits, 64), 64) // it reads all that it writes
 			return types.Double(tidy)
 		}
 		return result
@@ -79,7 +80,7 @@ func widened(v ref.Val) ref.Val {
 	return v
 }
 
-func rounder(round func(float64) float64) func(...ref.Val) ref.Val {
+func rounder(round func(float64) float64) function {
 	return func(args ...ref.Val) ref.Val {
 		if f, ok := widened(args[0]).(types.Double); ok {
 			return types.Double(round(float64(f)))

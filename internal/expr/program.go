@@ -60,13 +60,13 @@ func (e Env) Compile(source, kind string) (*Program, error) {
 		}
 		return nil, errors.New(strings.Join(messages, "; "))
 	}
-	p := &Program{result: checked.OutputType(), Mistake: Truncation(checked), Texts: fixedTexts(checked.NativeRep().Expr())}
+	p := &Program{result: checked.OutputType(), Mistake: Truncation(checked), Texts: FixedTexts(checked.NativeRep().Expr())}
 	if !e.gives(p.result, kind) {
 		return nil, fmt.Errorf("the result must be %s, and this gives %s", Describe(kind, nil), p.result)
 	}
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
 	if e.objects.overJSON {
-		options = append(options, onePlainNumber)
+		options = append(options, replacing(plainArithmetic))
 	}
 	costly := false
 	ast.PreOrderVisit(checked.NativeRep().Expr(), ast.NewExprVisitor(func(node ast.Expr) {
@@ -151,13 +151,13 @@ func termsWithIntegers(checked *ast.AST, node ast.Expr) (names []string) {
 	return names
 }
 
-// fixedTexts follows both sides of a conditional.
-func fixedTexts(node ast.Expr) []string {
+// FixedTexts returns each text that is written out as a result of an expression, on either side of a conditional.
+func FixedTexts(node ast.Expr) []string {
 	if text, ok := node.AsLiteral().(types.String); ok {
 		return []string{string(text)}
 	}
 	if call := node.AsCall(); call.FunctionName() == operators.Conditional {
-		return append(fixedTexts(call.Args()[1]), fixedTexts(call.Args()[2])...)
+		return append(FixedTexts(call.Args()[1]), FixedTexts(call.Args()[2])...)
 	}
 	return nil
 }

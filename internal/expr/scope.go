@@ -15,7 +15,7 @@ import (
 	"github.com/handfast/handfast/sh"
 )
 
-// The gaps that are not terms.
+// The names in Scope.Gaps for a missing amount and a missing terms record. Any other name there is a term's.
 const (
 	FinancialGap = "financial"
 	RecordGap    = "terms_record"

@@ -7,8 +7,8 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// LineOf finds the field that a message starts with, as in "shop.steps[0].call: ...". One key of that path is known
-// to be on the given line. A field that the file lacks gets the line of the nearest one above it.
+// LineOf returns the line of the field whose path starts a message, as in "shop.steps[0].call: ...". The search begins at
+// the given line, which must hold one of the path's keys. For a field that the file lacks, it returns the line of its parent.
 func (r *Report) LineOf(line int, message string) int {
 	if r.root == nil {
 		return line

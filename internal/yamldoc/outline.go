@@ -32,18 +32,17 @@ func Outline(data []byte, divided ...string) map[Part][sha256.Size]byte {
 }
 
 func eachKey(n *yaml.Node, do func(key string, value *yaml.Node)) {
-	if n != nil && n.Kind == yaml.AliasNode {
-		n = n.Alias
+	if n == nil {
+		return
 	}
-	for i := 0; n != nil && n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
+	n = resolve(n)
+	for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
 		do(n.Content[i].Value, n.Content[i+1])
 	}
 }
 
 func digest(h hash.Hash, n *yaml.Node) {
-	if n.Kind == yaml.AliasNode {
-		n = n.Alias
-	}
+	n = resolve(n)
 	fmt.Fprintf(h, "%s %q %d\n", n.ShortTag(), n.Value, len(n.Content))
 	for _, child := range n.Content {
 		digest(h, child)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"reflect"
 	"regexp"
 
@@ -16,6 +17,16 @@ const (
 	maxExpanded = 4 << 20
 	maxDepth    = 64
 )
+
+// Read reads and closes a file, and passes on any error from opening it, as in Read(os.Open(name)).
+// It stops one byte past MaxBytes, which is enough for Decode to refuse the file.
+func Read(file fs.File, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxBytes+1))
+}
 
 // Decode reads one YAML document into the struct that v points to, and adds each fault to the report.
 // It returns false if the file could not be read as YAML at all.
@@ -83,10 +94,10 @@ func parse(report *Report, data []byte) *yaml.Node {
 	return nil
 }
 
-// noBreakSpace finds one where YAML wants a plain space: in an indent, after a dash, or beside a key's colon.
+// noBreakSpace matches a no-break space where YAML wants a plain space: in an indent, after a dash, or beside a key's colon.
 var noBreakSpace = regexp.MustCompile(`(?m)^[ -]*\x{a0}|^[^#\n]*[\w"']:\x{a0}|^[ -]*\w+\x{a0}+:`)
 
-// reportNoBreakSpace points at the first, which text copied from a web page often has and no editor shows.
+// reportNoBreakSpace reports the first misplaced no-break space. Text copied from a web page often has them, and editors do not show them.
 func reportNoBreakSpace(report *Report, data []byte) bool {
 	at := noBreakSpace.FindIndex(data)
 	if at != nil {

@@ -7,6 +7,7 @@ package yamldoc
 
 import (
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -165,10 +166,7 @@ func (d *decoder) appendJSON(out []byte, n *yaml.Node) []byte {
 	case "!!null":
 		return append(out, "null"...)
 	case "!!bool":
-		if d.boolean(n) {
-			return append(out, "true"...)
-		}
-		return append(out, "false"...)
+		return strconv.AppendBool(out, d.boolean(n))
 	case "!!int", "!!float":
 		if number := jsontext.Value(n.Value); number.Kind() == '0' && number.IsValid() {
 			return append(out, number...)

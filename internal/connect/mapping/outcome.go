@@ -4,11 +4,9 @@ import (
 	"slices"
 
 	"cel.dev/cel-go/cel"
-	"cel.dev/cel-go/common/ast"
-	"cel.dev/cel-go/common/operators"
-	"cel.dev/cel-go/common/types"
 
 	"github.com/handfast/handfast/internal/connect"
+	"github.com/handfast/handfast/internal/expr"
 )
 
 // undecided is the state by which a mapping leaves an order to staff, such as one that was only partly carried out.
@@ -35,17 +33,13 @@ var states = []connect.State{connect.Completed, connect.Pending, connect.Failed,
 // stateOf compiles a state, and refuses any result that is written out and is not one.
 func stateOf(s Scope, source string) *Expr {
 	e := s.typed(source, cel.StringType)
-	var check func(ast.Expr)
-	check = func(result ast.Expr) {
-		if word, ok := result.AsLiteral().(types.String); ok && !slices.Contains(states, connect.State(word)) {
-			s.Fault("%q is not a state; want one of %q", string(word), states)
-		} else if result.Kind() == ast.CallKind && result.AsCall().FunctionName() == operators.Conditional {
-			check(result.AsCall().Args()[1])
-			check(result.AsCall().Args()[2])
-		}
+	if e == nil {
+		return nil
 	}
-	if e != nil {
-		check(e.ast.NativeRep().Expr())
+	for _, word := range expr.FixedTexts(e.ast.NativeRep().Expr()) {
+		if !slices.Contains(states, connect.State(word)) {
+			s.Fault("%q is not a state; want one of %q", word, states)
+		}
 	}
 	return e
 }

@@ -98,7 +98,7 @@ func (s Scope) typed(source string, want *cel.Type) *Expr {
 		s.Fault("%v", err)
 		return nil
 	}
-	program, err := s.env.Program(ast, cel.CostLimit(maxCost), exactInt)
+	program, err := s.env.Program(ast, cel.CostLimit(maxCost), expr.ExactInt)
 	if err != nil {
 		s.Fault("%v", err)
 		return nil

@@ -4,13 +4,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/handfast/handfast/internal/yamldoc"
 	"github.com/handfast/handfast/sh"
 )
+
+// chatLimit reads confirm_in_chat.
+func (c *compiler) chatLimit(a *Action, spec yamldoc.FlagOr[chatSpec]) {
+	if !spec.On {
+		return
+	}
+	most, currency := spec.V.MaxAmountMinor, spec.V.Currency
+	switch {
+	case (most.Line == 0) != (currency.Line == 0):
+		c.Add(spec.Line, "confirm_in_chat needs both max_amount_minor and currency, or neither")
+	case most.Line == 0 && a.needsFinancial:
+		c.Add(spec.Line, "%s needs an amount, so say how much can be confirmed in chat, as in {max_amount_minor: 5000, currency: GBP}", a.Type)
+	}
+	c.exponent(currency)
+	a.ConfirmInChat = &ChatLimit{MaxAmountMinor: most.V, Currency: currency.V}
+}
 
 // weighty are the effects that move money or goods, or give something up.
 var weighty = []string{sh.Refund, sh.Voucher, sh.Replacement, sh.Cancellation, sh.Appointment, sh.ProviderSwitch}
 
-// waivers keeps waive_confirmation and safe_to_resend within their bounds.
+// waivers refuses waive_confirmation and safe_to_resend on an action for which they would be unsafe.
 func (c *compiler) waivers(a *Action, spec actionSpec) {
 	a.Waived, a.SafeToResend = spec.Waive.V, spec.SafeToResend.V
 	names := columnNames(a.Record)
