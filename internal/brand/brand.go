@@ -10,8 +10,8 @@ import (
 	"slices"
 )
 
-// MaxLogoBytes keeps a page quick on a phone.
-const MaxLogoBytes = 256 << 10
+// maxLogoBytes keeps a page quick on a phone.
+const maxLogoBytes = 256 << 10
 
 // Brand is a company's own look. The zero Brand is Handfast's.
 type Brand struct {
@@ -29,8 +29,8 @@ func (b Brand) Version() string {
 func (b *Brand) SetLogo(image []byte) error {
 	kind := http.DetectContentType(image)
 	switch {
-	case len(image) > MaxLogoBytes:
-		return fmt.Errorf("it is larger than %d KB", MaxLogoBytes>>10)
+	case len(image) > maxLogoBytes:
+		return fmt.Errorf("it is larger than %d KB", maxLogoBytes>>10)
 	case slices.Contains([]string{"image/png", "image/jpeg", "image/webp", "image/gif"}, kind):
 	case bytes.Contains(image, []byte("<svg")):
 		kind = "image/svg+xml"

@@ -1,10 +1,9 @@
 package config
 
 import (
-	"io"
 	"os"
 
-	"github.com/handfast/handfast/internal/brand"
+	"github.com/handfast/handfast/internal/yamldoc"
 )
 
 type brandFile struct {
@@ -19,12 +18,7 @@ func (l *loader) brand(t *Tenant, f brandFile) {
 	if f.Logo.V == "" {
 		return
 	}
-	file, err := os.Open(l.path(f.Logo.V))
-	if !l.blame(f.Logo.Line, "brand.logo: ", err) {
-		return
-	}
-	defer file.Close()
-	image, err := io.ReadAll(io.LimitReader(file, brand.MaxLogoBytes+1))
+	image, err := yamldoc.Read(os.Open(l.path(f.Logo.V))) // it stops at a size that is well over a logo's limit
 	if err == nil {
 		err = t.Gate.Brand.SetLogo(image)
 	}

@@ -44,7 +44,7 @@ func (a *agent) call(ctx context.Context, method, path, body string, out any) er
 	a.last = transcribe(r, r.URL.String(), body)
 	a.last.Status, a.last.Answer = response.StatusCode, string(answer)
 	if response.StatusCode >= http.StatusBadRequest {
-		return &refuse.Error{Kind: refuse.Conflict, Message: "The agent was answered " + a.last.StatusLine() + ". Start again."}
+		return refuse.Conflict.Because("The agent was answered %s. Start again.", a.last.StatusLine())
 	}
 	return json.Unmarshal(answer, out)
 }

@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/handfast/handfast/internal/lang"
 	"github.com/handfast/handfast/internal/reason"
 	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/view"
-	"github.com/handfast/handfast/internal/web/page"
 )
 
 // assistant is the shop's own agent in one conversation. A script stands in for the model, and like a model it has
@@ -41,7 +41,7 @@ type turn struct {
 func (a assistant) hear(ctx context.Context, said string) (turn, error) {
 	i := slices.IndexFunc(lines, func(l line) bool { return l.Text == said })
 	if i < 0 {
-		return turn{}, page.Refuse(refuse.Invalid, "Choose one of the things to say.")
+		return turn{}, refuse.Invalid.Because("Choose one of the things to say.")
 	}
 	client := &agent{base: a.base, token: a.token}
 	ask := func(more string) (b view.Brief, err error) {
@@ -58,7 +58,7 @@ func (a assistant) hear(ctx context.Context, said string) (turn, error) {
 		Status string `json:"status"`
 	}
 	if json.Unmarshal(b.Data, &order) == nil && order.Status != "" {
-		says = "Our records say: " + page.Words(order.Status) + "."
+		says = "Our records say: " + lang.Words(order.Status) + "."
 	}
 	return turn{says, client.last.Curl(), client.last.Readable()}, err
 }

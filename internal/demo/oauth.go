@@ -14,7 +14,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/standing"
-	"github.com/handfast/handfast/internal/web/page"
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/oauth2"
 )
@@ -119,7 +118,7 @@ func (a *authority) asking(query url.Values) (oauthClient, *url.URL, error) {
 	c, _ := a.clients.Get(query.Get("client_id"))
 	back, err := url.Parse(query.Get("redirect_uri"))
 	if err != nil || !slices.Contains(c.RedirectURLs, query.Get("redirect_uri")) || query.Get("code_challenge_method") != "S256" {
-		return c, nil, page.Refuse(refuse.Invalid, "This run of the demo does not know that assistant, or it does not use PKCE. Remove the demo from it, and add it again.")
+		return c, nil, refuse.Invalid.Because("This run of the demo does not know that assistant, or it does not use PKCE. Remove the demo from it, and add it again.")
 	}
 	return c, back, nil
 }

@@ -25,7 +25,7 @@ func (p passcode) matches(typed string) bool {
 	return subtle.ConstantTimeCompare([]byte(p), []byte(strings.ToUpper(strings.TrimSpace(typed)))) == 1
 }
 
-var errPasscode = page.Refuse(refuse.Unauthorised, "That is not the passcode. It is in the terminal where the demo is running.")
+var errPasscode = refuse.Unauthorised.Because("That is not the passcode. It is in the terminal where the demo is running.")
 
 // signIn is the simulated sign-in.
 type signIn struct {
@@ -67,7 +67,7 @@ func (s signIn) Finish(w http.ResponseWriter, r *http.Request, kit *page.Kit) (e
 		return evidence.Person{}, next, errPasscode
 	}
 	if account != holder && account != otherHolder {
-		return evidence.Person{}, next, page.Refuse(refuse.Invalid, "Choose one of the shop's accounts.")
+		return evidence.Person{}, next, refuse.Invalid.Because("Choose one of the shop's accounts.")
 	}
 	person := simulated(account, s.gate.Now())
 	if form.Has("password_only") {

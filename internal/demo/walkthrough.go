@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/handfast/handfast/internal/refuse"
-	"github.com/handfast/handfast/internal/web/page"
 )
 
 func (s site) showWalkthrough(v visit) error {
@@ -50,7 +49,7 @@ func (s site) step(v visit) error {
 	}
 	step, err := strconv.Atoi(v.form.Get("step"))
 	if err != nil {
-		return page.Refuse(refuse.Invalid, "There is no such step. Open the walk-through again.")
+		return refuse.Invalid.Because("There is no such step. Open the walk-through again.")
 	}
 	if err := s.plays.of(v.browser).take(v.r.Context(), step, s.gate.BaseURL(), s.shop); err != nil {
 		return err

@@ -100,7 +100,7 @@ func (s site) startChat(v visit) error {
 func (s site) converse(v visit) (opened gate.Conversation, err error) {
 	o, ok := s.shop.find(v.r.PathValue("order"))
 	if !ok || !o.InChat {
-		return opened, page.Refuse(refuse.NotFound, "There is no chat about that order. Choose Chat, above.")
+		return opened, refuse.NotFound.Because("There is no chat about that order. Choose Chat, above.")
 	}
 	server := &agent{base: s.gate.BaseURL(), token: s.window.credential.Secret}
 	body := fmt.Sprintf(`{"account": %q, "data_permission": true, "reference": %q}`, holder, o.Ref)

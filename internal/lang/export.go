@@ -27,7 +27,7 @@ func Export(w io.Writer, p *policy.Policy, policyFile, tag string, onlyMissing b
 	c := l.content()
 	f := file{Name: optional{V: c.name}}
 	for _, m := range catalogue() {
-		if !onlyMissing || !c.has(m) && baseOf(l.tag) != "en" {
+		if !onlyMissing || l.lacks(m) {
 			f.Messages = append(f.Messages, yamldoc.Entry[wording]{Key: string(m), V: c.written[m]})
 		}
 	}

@@ -3,7 +3,6 @@ package lang
 import (
 	"embed"
 	"path"
-	"slices"
 	"sync"
 
 	"github.com/nicksnyder/go-i18n/v2/i18n"
@@ -47,6 +46,7 @@ var shippedFiles embed.FS
 // shippedTags are enabled unless a policy lists its own.
 var shippedTags = []string{"en", "de", "fr", "es"}
 
+// shipped has a function for each of Handfast's own files, which reads it on first use.
 var shipped = func() map[string]func() *file {
 	all := map[string]func() *file{}
 	for _, tag := range shippedTags {
@@ -61,8 +61,8 @@ var shipped = func() map[string]func() *file {
 }()
 
 func shippedFor(tag language.Tag) []*file {
-	if base := baseOf(tag); slices.Contains(shippedTags, base) {
-		return []*file{shipped[base]()}
+	if read := shipped[baseOf(tag)]; read != nil {
+		return []*file{read()}
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package lang
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -104,14 +103,9 @@ func readFolder(fsys fs.FS) (files map[string]*file, faults yamldoc.Faults, _ er
 func hasPluralRules(tag language.Tag) bool { return i18n.NewBundle(tag).AddMessages(tag) == nil }
 
 func readFile(fsys fs.FS, report *yamldoc.Report) (*file, error) {
-	opened, err := fsys.Open(report.File)
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	data, err := io.ReadAll(io.LimitReader(opened, yamldoc.MaxBytes+1))
+	data, err := yamldoc.Read(fsys.Open(report.File))
 	f := new(file)
-	// The shell makes the file, empty, before "policy messages it > languages/it.yaml" has run.
+	// An empty file is no fault: with "policy messages it > languages/it.yaml", the shell creates it before the command reads the folder.
 	if err == nil && len(data) > 0 && yamldoc.Decode(report, data, f) {
 		f.check(report)
 	}

@@ -56,9 +56,6 @@ func (l *Language) Decimal(number string) string {
 	return strings.Replace(number, ".", string(l.content().digits.decimal), 1)
 }
 
-// ErrAmount is for an amount whose digits and signs are not as this language writes them.
-var ErrAmount = errors.New("it is not written as an amount in this language")
-
 // ParseMoney is sh.ParseMoney for an amount that was typed in this language. A sign that the language does not use is
 // refused and never guessed at, since 1.500 is a thousand times more in Berlin than in London.
 func (l *Language) ParseMoney(text, code string) (sh.Financial, error) {
@@ -75,7 +72,7 @@ func (l *Language) ParseMoney(text, code string) (sh.Financial, error) {
 		case unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r):
 			typed[i] = ' '
 		case r == '.' || r == ',':
-			return sh.Financial{}, ErrAmount
+			return sh.Financial{}, errors.New("it is not written as an amount in this language")
 		}
 	}
 	return sh.ParseMoney(string(typed), code)

@@ -5,10 +5,15 @@ import (
 	"strings"
 )
 
+const namePattern = `[a-z]+(_[a-z]+)*`
+
 var (
-	machineName = regexp.MustCompile(`^[a-z]+(_[a-z]+)*$`)
-	namespace   = regexp.MustCompile(`^[a-z0-9.-]+:`)
+	machineName    = regexp.MustCompile(`^` + namePattern + `$`)
+	namespacedName = regexp.MustCompile(`^([a-z0-9.-]+:)?` + namePattern + `$`)
 )
+
+// withoutNamespace turns com.example:order_status into order_status.
+func withoutNamespace(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
 
 // IsName reports whether text is a name for programs, such as order_reference.
 func IsName(text string) bool { return machineName.MatchString(text) }
@@ -24,8 +29,8 @@ func Words(name string) string {
 // Named writes a name for programs in this language, without its namespace. Any other text may be a counterparty's,
 // so it stays as it is.
 func (l *Language) Named(text string) string {
-	if name := namespace.ReplaceAllString(text, ""); IsName(name) {
-		return l.Own(Words(name))
+	if namespacedName.MatchString(text) {
+		return l.Own(Words(withoutNamespace(text)))
 	}
 	return text
 }
@@ -34,7 +39,7 @@ func (l *Language) Named(text string) string {
 func (l *Language) InSentence(names []string) string {
 	items := make([]string, len(names))
 	for i, name := range names {
-		name = name[strings.LastIndexByte(name, ':')+1:]
+		name = withoutNamespace(name)
 		if items[i] = l.content().own[Words(name)]; items[i] == "" {
 			items[i] = strings.ReplaceAll(name, "_", " ")
 		}

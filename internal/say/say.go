@@ -4,6 +4,7 @@ package say
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -63,6 +64,9 @@ func (p Phrase) Fill(wording string, write func(any) string) string {
 	out.WriteString(before)
 	return strings.TrimSpace(out.String())
 }
+
+// Anchor matches the words in a wording that lead to another page, with their square brackets.
+var Anchor = regexp.MustCompile(`\[([^\[\]]+)\]`)
 
 // Plain takes the stress out of a wording, for speech and for plain text.
 func Plain(wording string) string { return strings.ReplaceAll(wording, "**", "") }

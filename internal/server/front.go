@@ -22,6 +22,7 @@ import (
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/store"
+	"github.com/handfast/handfast/internal/web/console"
 	"github.com/handfast/handfast/internal/wire"
 )
 
@@ -91,8 +92,12 @@ func (t *tenant) refuse(x *exchange, r *http.Request, why *refusal) {
 		sendProblem(x, why.status, string(why.detail), t.gate.Policy().HumanRoute)
 		return
 	}
-	t.pages.Protect(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		t.pages.Fail(w, r, t.pages.Frame(r), cmp.Or(pageRefusals[why.status], refuse.Invalid).Tell(why.detail))
+	kit := t.pages
+	if strings.HasPrefix(r.URL.Path, console.Prefix) {
+		kit = kit.InEnglish()
+	}
+	kit.Protect(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		kit.Fail(w, r, kit.Frame(r), cmp.Or(pageRefusals[why.status], refuse.Invalid).Tell(why.detail))
 	})).ServeHTTP(x, r)
 }
 

@@ -37,7 +37,7 @@ func (v *visit) callScreen() (screen, error) {
 	p := v.gate.Policy()
 	action := p.Actions[v.r.URL.Query().Get("for")]
 	if action == nil || action.Category == sh.PublicInformation {
-		return screen{}, page.Refuse(refuse.NotFound, "The company offers no such action. Choose one under “Take a call”, in the queue.")
+		return screen{}, refuse.NotFound.Because("The company offers no such action. Choose one under “Take a call”, in the queue.")
 	}
 	terms, facts := newTermInputs(p, action, false), newFactInputs(p, action)
 	attests := v.gate.FactsByHand(action.Type) && (!action.Creates || len(action.Facts) > 0)
@@ -61,7 +61,7 @@ func (v *visit) callScreen() (screen, error) {
 		ID: "call", Button: "Work out the terms", Blocked: v.without(staff.Care), Script: permissionScript(action, v.language), Fields: append(fields, callerFields()...),
 		submit: func(in url.Values) (err error) {
 			if !swore(in, "permitted") {
-				return invalid("Without their agreement nothing may be looked up. Open a case from the queue instead, and record what they do say.")
+				return refuse.Invalid.Because("Without their agreement nothing may be looked up. Open a case from the queue instead, and record what they do say.")
 			}
 			call := gate.Call{Answers: callAnswers(action, in), Account: in.Get("account"), Basis: in.Get("note"), Source: in.Get("source")}
 			var factsErr error

@@ -35,8 +35,11 @@ type console struct {
 	provider *page.OIDC // nil if there is none
 }
 
+// Prefix is the path under which New answers.
+const Prefix = "/console/"
+
 const (
-	homePath     = "/console/"
+	homePath     = Prefix
 	signInPath   = "/console/signin"
 	callbackPath = "/console/signin/callback"
 	signOutPath  = "/console/signout"
@@ -47,7 +50,7 @@ const (
 
 // New returns the handler for /console/ and all below it. It also serves /static/, so it works alone.
 func New(config Config) http.Handler {
-	kit := page.New(config.Gate, config.Log)
+	kit := page.New(config.Gate, config.Log).InEnglish()
 	c := &console{config: config, gate: config.Gate, kit: kit, sessions: sessionCookie(kit)}
 	mux := http.NewServeMux()
 	route := func(path string, checkAccess func(func(*visit) error) http.HandlerFunc, build builder) {
@@ -71,7 +74,7 @@ func New(config Config) http.Handler {
 	mux.Handle("GET "+stylePath, serveFile(stylesheet))
 	mux.Handle("GET "+scriptPath, serveFile(script))
 	mux.Handle(homePath, c.staffOnly(func(*visit) error {
-		return page.Refuse(refuse.NotFound, "The console has no such page.")
+		return refuse.NotFound.Because("The console has no such page.")
 	}))
 	if config.SignIn != nil {
 		c.provider = kit.OIDC(config.SignIn, "staff_signin", callbackPath)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/handfast/handfast/internal/web/page"
+	"github.com/handfast/handfast/internal/lang"
 )
 
 // fieldKind selects a control in the "field" template. Most are an input's type.
@@ -80,7 +80,7 @@ func (f field) with(values ...string) field {
 
 func plainOptions(values []string) (options []option) {
 	for _, value := range values {
-		options = append(options, option{value, page.Words(value)})
+		options = append(options, option{value, lang.Words(value)})
 	}
 	return options
 }

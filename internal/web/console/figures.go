@@ -9,6 +9,7 @@ import (
 
 	"github.com/handfast/handfast/assess"
 	"github.com/handfast/handfast/internal/casefile"
+	"github.com/handfast/handfast/internal/lang"
 	"github.com/handfast/handfast/internal/view"
 	"github.com/handfast/handfast/internal/web/page"
 	"github.com/handfast/handfast/policy"
@@ -41,7 +42,7 @@ func (c *caseBuilder) figures(r *view.StaffRequest) (rows []figureRow) {
 		if json.Unmarshal(facts[fact.Name], &value) != nil || value.IsNull() {
 			continue // a list, or missing
 		}
-		text := page.Words(value.String())
+		text := lang.Words(value.String())
 		if minor, ok := value.Int(); ok && policy.IsMoney(fact.Name) && currency != "" {
 			text = page.Money(minor, currency)
 		}

@@ -91,15 +91,11 @@ func (f *form) refill(typed url.Values, why string) {
 	}
 }
 
-func invalid(format string, args ...any) error {
-	return page.Refuse(refuse.Invalid, fmt.Sprintf(format, args...))
-}
-
 // either reads a choice of two, for which there is no safe default.
 func either(in url.Values, yes, no string) (bool, error) {
 	choice := in.Get("choice")
 	if choice != yes && choice != no {
-		return false, invalid("Choose one of the two answers.")
+		return false, refuse.Invalid.Because("Choose one of the two answers.")
 	}
 	return choice == yes, nil
 }
@@ -112,7 +108,7 @@ func choice(label string, options ...option) field {
 func (v *visit) endOfDay(label, text string) (time.Time, error) {
 	day, err := time.ParseInLocation(time.DateOnly, strings.TrimSpace(text), v.gate.Policy().TimeZone)
 	if err != nil {
-		return day, invalid("%s must be a date, such as 2027-01-31.", label)
+		return day, refuse.Invalid.Because("%s must be a date, such as 2027-01-31.", label)
 	}
 	return day.AddDate(0, 0, 1).Add(-time.Second).UTC(), nil
 }

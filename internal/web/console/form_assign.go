@@ -3,6 +3,7 @@ package console
 import (
 	"net/url"
 
+	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/staff"
 )
 
@@ -38,7 +39,7 @@ func (c *caseBuilder) assignForms() (button, pass *form, err error) {
 			Fields: []field{from, to, note("What they need to know", "").optional()},
 			submit: func(in url.Values) error {
 				if in.Get("to") == "" {
-					return invalid("Choose a colleague.")
+					return refuse.Invalid.Because("Choose a colleague.")
 				}
 				return assign(in, in.Get("to"))
 			}})

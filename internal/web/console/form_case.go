@@ -6,6 +6,7 @@ import (
 
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/lang"
+	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/view"
 	"github.com/handfast/handfast/sh"
 )
@@ -62,7 +63,7 @@ func (c *caseBuilder) closeForm() *form {
 		submit: func(in url.Values) error {
 			for _, o := range owed.Options {
 				if !swore(in, o.Value) {
-					return invalid("The case was not closed: something in it is approved, and has not been carried out.")
+					return refuse.Invalid.Because("The case was not closed: something in it is approved, and has not been carried out.")
 				}
 			}
 			return errorOf(c.gate.Close(c.ctx, c.caller, c.view.ID))

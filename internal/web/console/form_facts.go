@@ -12,6 +12,7 @@ import (
 	"github.com/handfast/handfast/assess"
 	"github.com/handfast/handfast/internal/expr"
 	"github.com/handfast/handfast/internal/next"
+	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/internal/view"
 	"github.com/handfast/handfast/internal/web/page"
@@ -101,7 +102,7 @@ func (s factInputs) currencyIn(in url.Values) (string, error) {
 	}
 	facts, err := policy.ParseFacts(typed)
 	if err != nil {
-		return "", invalid("The facts cannot be read: %v.", err)
+		return "", refuse.Invalid.Because("The facts cannot be read: %v.", err)
 	}
 	return assess.Currency(assess.OfferInput{Policy: s.policy, Request: assess.Request{ActionType: s.action.Type}, Facts: facts}), nil
 }
@@ -120,7 +121,7 @@ func (s factInputs) readAll(in url.Values) (jsontext.Value, error) {
 		for _, line := range page.Lines(in.Get(termPrefix + t.Name)) {
 			item, err := t.Parse(line)
 			if err != nil {
-				return nil, invalid("Each line of %v.", err)
+				return nil, refuse.Invalid.Because("Each line of %v.", err)
 			}
 			items = append(items, item)
 		}
@@ -133,7 +134,7 @@ func (s factInputs) readAll(in url.Values) (jsontext.Value, error) {
 		case value.IsValid():
 			facts[fact.Name] = value
 		case len(value) > 0 || !fact.Optional:
-			return nil, invalid("%s must be valid JSON.", titled(fact.Name))
+			return nil, refuse.Invalid.Because("%s must be valid JSON.", titled(fact.Name))
 		}
 	}
 	return json.Marshal(facts, json.Deterministic(true))

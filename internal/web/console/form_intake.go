@@ -8,6 +8,7 @@ import (
 
 	"github.com/handfast/handfast/internal/intake"
 	"github.com/handfast/handfast/internal/lang"
+	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/web/page"
 )
 
@@ -34,7 +35,7 @@ func (c *caseBuilder) intakeForm() *form {
 			if text := strings.TrimSpace(in.Get(days.Name)); text != "" && text != days.Value() {
 				n, err := strconv.ParseInt(text, 10, 64)
 				if err != nil {
-					return invalid("The number of days must be a whole number, such as 30.")
+					return refuse.Invalid.Because("The number of days must be a whole number, such as 30.")
 				}
 				answers.RetainDays = &n
 			}

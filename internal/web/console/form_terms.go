@@ -12,9 +12,9 @@ import (
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/expr"
 	"github.com/handfast/handfast/internal/gate"
+	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/internal/view"
-	"github.com/handfast/handfast/internal/wallclock"
 	"github.com/handfast/handfast/policy"
 	"github.com/handfast/handfast/sh"
 )
@@ -137,7 +137,7 @@ func (s termInputs) read(in url.Values) (t gate.Terms, err error) {
 		t.Typed, in = amount, maps.Clone(in) // the gate reads it, once it knows the currency
 		in.Del(termPrefix + policy.Amount)
 	}
-	if zone, err := wallclock.Zone(in.Get("zone")); err == nil && (zone.String() != s.zone.String() || s.typedIn != "") {
+	if zone, err := readZone(in.Get("zone")); err == nil && (zone.String() != s.zone.String() || s.typedIn != "") {
 		t.Zone = zone.String()
 	}
 	t.Material, err = s.valueInputs.read(in)
@@ -159,7 +159,7 @@ func (s termInputs) read(in url.Values) (t gate.Terms, err error) {
 	}
 	if spaced || counted {
 		if !priced || min(days, times) < 1 || days > sh.MaxInteger/daySeconds {
-			return t, invalid("A repeating payment needs an amount and its currency, the days between payments and the most payments.")
+			return t, refuse.Invalid.Because("A repeating payment needs an amount and its currency, the days between payments and the most payments.")
 		}
 		t.Financial.Recurrence = &sh.Recurrence{IntervalSeconds: days * daySeconds, MaxOccurrences: times}
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/handfast/handfast/internal/board"
+	"github.com/handfast/handfast/internal/lang"
 	"github.com/handfast/handfast/internal/reason"
-	"github.com/handfast/handfast/internal/web/page"
 	"github.com/handfast/handfast/policy"
 )
 
@@ -77,7 +77,7 @@ func (v *visit) reasonWords(code string) string {
 			return action.Rules[i].Explanation
 		}
 	}
-	return cmp.Or(reason.Of(code).ForStaff, string(reason.Of(code).Explanation), page.Words(strings.ToLower(code)))
+	return cmp.Or(reason.Of(code).ForStaff, string(reason.Of(code).Explanation), lang.Words(strings.ToLower(code)))
 }
 
 func draw(m board.Measure) chart {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"github.com/handfast/handfast/internal/evidence/passkey"
+	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/staff"
 )
 
@@ -48,7 +49,7 @@ func (v *visit) allowPasskeyForm(account, state string) *form {
 		},
 		submit: func(in url.Values) error {
 			if !swore(in, "holder") {
-				return invalid("A passkey can be allowed only to the account holder themselves.")
+				return refuse.Invalid.Because("A passkey can be allowed only to the account holder themselves.")
 			}
 			code, err := v.gate.AllowPasskey(v.ctx, v.caller, account, in.Get("note"))
 			v.notice = "Read out this code: " + code + ". They have 30 minutes to sign in and enter it at " + v.gate.BaseURL() + "/passkeys"

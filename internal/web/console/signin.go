@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 
+	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/staff"
 	"github.com/handfast/handfast/internal/web/page"
 )
@@ -80,7 +81,7 @@ func (v *visit) enrolScreen() (screen, error) {
 		},
 		submit: func(in url.Values) error {
 			if in.Get("password") != in.Get("again") {
-				return invalid("The two passwords differ. Type them again.")
+				return refuse.Invalid.Because("The two passwords differ. Type them again.")
 			}
 			return v.startSession(v.gate.Staff().Enrol(v.ctx, token, in.Get("name"), in.Get("password")))
 		},

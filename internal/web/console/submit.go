@@ -14,9 +14,8 @@ import (
 )
 
 var (
-	errStale = page.Refuse(refuse.Conflict,
-		"That step no longer applies: something changed after the page was loaded. Nothing was done. This is how things stand now.")
-	errResent = page.Refuse(refuse.Conflict, "You are signed in again, and this is what you had typed. It has not been sent yet: check it, and send it.")
+	errStale  = refuse.Conflict.Because("That step no longer applies: something changed after the page was loaded. Nothing was done. This is how things stand now.")
+	errResent = refuse.Conflict.Because("You are signed in again, and this is what you had typed. It has not been sent yet: check it, and send it.")
 )
 
 const (

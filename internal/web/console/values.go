@@ -10,8 +10,8 @@ import (
 
 	"github.com/handfast/handfast/assess"
 	"github.com/handfast/handfast/internal/expr"
+	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/values"
-	"github.com/handfast/handfast/internal/wallclock"
 	"github.com/handfast/handfast/internal/web/page"
 	"github.com/handfast/handfast/policy"
 	"github.com/handfast/handfast/sh"
@@ -71,11 +71,11 @@ func (s valueInputs) zoneField() string {
 // shownIn is the zone that the terms name or were typed in, or else the offset that a time was given in, or else the company's zone.
 func (s valueInputs) shownIn() *time.Location {
 	named, _ := s.current[zoneTerm].Text()
-	if zone, err := wallclock.Zone(cmp.Or(named, s.typedIn)); err == nil {
+	if zone, err := readZone(cmp.Or(named, s.typedIn)); err == nil {
 		return zone
 	}
 	for _, t := range values.Filter(s.terms, isTime) {
-		if offset, ok := wallclock.GivenIn(s.current[t.Name].String(), s.zone); ok && s.zoneField() == "zone" {
+		if offset, ok := offsetGiven(s.current[t.Name].String(), s.zone); ok && s.zoneField() == "zone" {
 			return offset
 		}
 	}
@@ -137,7 +137,7 @@ func (s valueInputs) field(t policy.Term, zone *time.Location) field {
 		f.Kind = timeKind
 		if t.Accepts(value) {
 			at, _ := sh.ParseTime(value.String())
-			f.Values = []string{at.In(zone).Format(wallclock.Layout)}
+			f.Values = []string{at.In(zone).Format(clockLayout)}
 		}
 	}
 	return f
@@ -180,7 +180,7 @@ func (s valueInputs) read(in url.Values) (sh.Terms, error) {
 		}
 	}
 	if faults != nil {
-		return nil, invalid("%s", strings.Join(faults, " "))
+		return nil, refuse.Invalid.Because("%s", strings.Join(faults, " "))
 	}
 	return given, nil
 }
@@ -201,13 +201,13 @@ func (s valueInputs) parse(t policy.Term, text string, in url.Values) (sh.Value,
 		}
 		return sh.Int(amount.AmountMinor), nil
 	case t.Type == expr.TimeZone:
-		zone, err := wallclock.Zone(text)
+		zone, err := readZone(text)
 		if err != nil {
 			return sh.Value{}, fmt.Errorf("%s: %w", t.Title, err)
 		}
 		text = zone.String()
 	case isTime(t):
-		at, err := wallclock.Read(text, in.Get(s.zoneField()))
+		at, err := readTime(text, in.Get(s.zoneField()))
 		if err != nil {
 			return sh.Value{}, fmt.Errorf("%s: %w", t.Title, err)
 		}
@@ -215,7 +215,7 @@ func (s valueInputs) parse(t policy.Term, text string, in url.Values) (sh.Value,
 		if was, ok := sh.ParseTime(s.current[t.Name].String()); ok && was.Truncate(time.Minute).Equal(at) {
 			return s.current[t.Name], nil
 		}
-		text = wallclock.Write(at, s.zone)
+		text = writeTime(at, s.zone)
 	}
 	return t.Parse(text)
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/handfast/handfast/internal/wallclock"
 	"github.com/handfast/handfast/policy"
 	"github.com/handfast/handfast/sh"
 )
@@ -87,7 +86,7 @@ func TestFactsOfEveryShape(t *testing.T) {
 }
 
 func TestATimeIsShownInTheProposalsZoneOrElseTheCompanys(t *testing.T) {
-	london, err := wallclock.Zone("London")
+	london, err := readZone("London")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,7 +41,7 @@ func funcs(w writer) template.FuncMap {
 		"t": w.html, "own": w.Own, "name": w.Named, "inSentence": w.InSentence, "titles": w.titles, "allTheirs": w.allTheirs,
 		"amount": w.Money, "money": func(minor int64, currency string) string { return w.Money(financial(minor, currency)) }, "repeats": w.repeats,
 		"when": func(t time.Time) string { return w.When(t.In(w.zone)) }, "day": func(t time.Time) string { return w.Day(t.In(w.zone)) }, "date": w.Day,
-		"words":    func(name any) string { return Words(fmt.Sprint(name)) },
+		"words":    func(name any) string { return lang.Words(fmt.Sprint(name)) },
 		"layTerms": w.layTerms, "layData": w.layData, "subject": w.subject, "action": w.action, "about": w.about, "withAmount": w.withAmount,
 		"theirs": theirs, "isolate": isolate, "code": code, "anchor": anchor, "badge": badge, "reference": ident.Reference, "exists": exists,
 		"static": func(name string) string { return "/static/" + name + "?v=" + staticVersion },
@@ -57,9 +57,6 @@ func financial(minor int64, currency string) sh.Financial {
 
 // Money writes an amount in a currency's own minor units, in English.
 func Money(minor int64, currency string) string { return financial(minor, currency).String() }
-
-// Words writes a name such as order_reference for people, in English. Any other text stays as it is.
-func Words(name string) string { return lang.Words(name) }
 
 // inert escapes text, and shows the characters that could reorder it or close the element that isolates it.
 func inert(text string) string {
@@ -89,5 +86,5 @@ func badge(value any) template.HTML {
 	if !lang.IsName(name) {
 		return template.HTML(`<span class="badge">` + inert(name) + `</span>`)
 	}
-	return template.HTML(`<span class="badge badge-` + name + `">` + Words(name) + `</span>`)
+	return template.HTML(`<span class="badge badge-` + name + `">` + lang.Words(name) + `</span>`)
 }

@@ -16,13 +16,14 @@ import (
 
 // Kit serves the pages of one tenant.
 type Kit struct {
-	gate   *gate.Gate
-	log    *slog.Logger
-	secure bool
-	look   look
-	notice *Cookie[string]
-	guest  *Cookie[string]
-	choice *Cookie[string] // of a language
+	gate    *gate.Gate
+	log     *slog.Logger
+	secure  bool
+	english bool
+	look    look
+	notice  *Cookie[string]
+	guest   *Cookie[string]
+	choice  *Cookie[string] // of a language
 }
 
 // New returns the kit for a gate. log may be nil.
@@ -66,11 +67,6 @@ func (k *Kit) Protect(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
-}
-
-// Refuse makes an error whose message is safe to show, as the gate's refusals are.
-func Refuse(kind refuse.Kind, message string) error {
-	return &refuse.Error{Kind: kind, Message: message}
 }
 
 const (

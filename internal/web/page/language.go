@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/handfast/handfast/internal/gate"
@@ -28,9 +27,16 @@ func (k *Kit) Choosing(next http.Handler) http.Handler {
 	})
 }
 
-// Frame starts the view of a page, in the language that the browser's user has chosen or accepts. The console is in English.
+// InEnglish returns a kit whose pages are in English, whatever the browser asks for.
+func (k *Kit) InEnglish() *Kit {
+	english := *k
+	english.english = true
+	return &english
+}
+
+// Frame starts the view of a page, in the language that the browser's user has chosen or accepts.
 func (k *Kit) Frame(r *http.Request) View {
-	if strings.HasPrefix(r.URL.Path, "/console") {
+	if k.english {
 		return View{}
 	}
 	wish := gate.WishOf(r.Context())
@@ -47,10 +53,12 @@ type Choice struct {
 // Choices returns one for each enabled language, or none if there is only one. current may be nil for the first.
 func (k *Kit) Choices(r *http.Request, current *lang.Language) (all []Choice) {
 	enabled, query := k.gate.Languages().All, r.URL.Query()
+	if len(enabled) == 1 {
+		return nil
+	}
 	for _, l := range enabled {
-		if query.Set("language", l.Tag()); len(enabled) > 1 {
-			all = append(all, Choice{l, "?" + query.Encode(), l.Tag() == cmp.Or(current, enabled[0]).Tag()})
-		}
+		query.Set("language", l.Tag())
+		all = append(all, Choice{l, "?" + query.Encode(), l.Tag() == cmp.Or(current, enabled[0]).Tag()})
 	}
 	return all
 }

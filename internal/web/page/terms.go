@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/handfast/handfast/internal/lang"
 	"github.com/handfast/handfast/internal/say"
 	"github.com/handfast/handfast/internal/view"
 	"github.com/handfast/handfast/policy"
@@ -78,7 +79,7 @@ func (w writer) layTerms(v *view.Terms) (t termsLayout, err error) {
 			text = w.Own(text)
 		}
 		if !line.Hidden {
-			t.Rows = append(t.Rows, termRow{Label: w.Own(Words(cmp.Or(line.Title, line.Name))), Text: text, Theirs: requesters,
+			t.Rows = append(t.Rows, termRow{Label: w.Own(lang.Words(cmp.Or(line.Title, line.Name))), Text: text, Theirs: requesters,
 				Brief: w.Text(inBrief(line, v.Payment)), inHeadline: inHeadline(line, v.Payment)})
 		}
 	}
@@ -115,7 +116,7 @@ func askedCurrency(v *view.Terms) *sh.Financial {
 }
 
 // Label writes the name of a term or a fact for people.
-func Label(name string) string { return Words(strings.TrimSuffix(name, "_minor")) }
+func Label(name string) string { return lang.Words(strings.TrimSuffix(name, "_minor")) }
 
 // termValue writes a term's value for people. in gives the currency of a term in minor units, and may be nil.
 func (c clock) termValue(term policy.Term, v sh.Value, in *sh.Financial) string {
@@ -141,7 +142,7 @@ func (c clock) termValue(term policy.Term, v sh.Value, in *sh.Financial) string 
 	if strings.HasSuffix(term.Name, "_ref") || strings.HasSuffix(term.Name, "_id") {
 		return text
 	}
-	return Words(text)
+	return lang.Words(text)
 }
 
 func (w writer) minorUnits(n int64, in *sh.Financial) string {

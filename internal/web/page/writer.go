@@ -20,10 +20,7 @@ type writer struct {
 	zone *time.Location
 }
 
-var (
-	stressed = regexp.MustCompile(`\*\*(.+?)\*\*`)
-	anchored = regexp.MustCompile(`\[([^\[\]]+)\]`)
-)
+var stressed = regexp.MustCompile(`\*\*(.+?)\*\*`)
 
 // html writes a message into a page. The marks in its wording become tags before any argument is put in,
 // and an argument that is not HTML already is escaped.
@@ -34,7 +31,7 @@ func (w writer) html(m say.Message, args ...any) template.HTML {
 		wording = stressed.ReplaceAllString(wording, "<strong>$1</strong>")
 	}
 	if p.Arg("href") != nil {
-		wording = anchored.ReplaceAllString(wording, `<a href="{href}">$1</a>`)
+		wording = say.Anchor.ReplaceAllString(wording, `<a href="{href}">$1</a>`)
 	}
 	return template.HTML(p.Fill(wording, func(value any) string {
 		if markup, ok := value.(template.HTML); ok {

@@ -1,5 +1,4 @@
-// Package wallclock reads times and zones as people type them.
-package wallclock
+package console
 
 import (
 	"errors"
@@ -12,8 +11,8 @@ import (
 	"github.com/handfast/handfast/internal/expr"
 )
 
-// Layout is a date and time with no zone, as a browser's field gives it.
-const Layout = "2006-01-02T15:04"
+// clockLayout is a date and time with no zone, as a browser's field gives it.
+const clockLayout = "2006-01-02T15:04"
 
 // offsetLayout names a zone of which only the offset is known.
 const offsetLayout = "UTC-07:00"
@@ -23,8 +22,8 @@ var regions = []string{"", "Europe/", "America/", "Asia/", "Africa/", "Australia
 
 var wordStart = regexp.MustCompile(`(^|[/_-])[a-z]`)
 
-// Zone takes a zone's name, or just its city, in any letter case: "london" is Europe/London.
-func Zone(said string) (*time.Location, error) {
+// readZone takes a zone's name, or just its city, in any letter case: "london" is Europe/London.
+func readZone(said string) (*time.Location, error) {
 	name := strings.Join(strings.Fields(said), "_")
 	for _, spelling := range []string{name, wordStart.ReplaceAllStringFunc(strings.ToLower(name), strings.ToUpper), strings.ToUpper(name)} {
 		for _, region := range regions {
@@ -37,38 +36,38 @@ func Zone(said string) (*time.Location, error) {
 	return nil, fmt.Errorf("%.40q is not a time zone: give its city, such as London or America/New_York", said)
 }
 
-// Read refuses a time that a change of the clocks skips or repeats, since either reading would be a guess.
+// readTime refuses a time that a change of the clocks skips or repeats, since either reading would be a guess.
 // The zone may be an offset, such as UTC-05:00.
-func Read(text, zoneName string) (time.Time, error) {
-	zone, err := Zone(zoneName)
+func readTime(text, zoneName string) (time.Time, error) {
+	zone, err := readZone(zoneName)
 	if offset, offsetErr := time.Parse(offsetLayout, strings.ToUpper(strings.TrimSpace(zoneName))); offsetErr == nil {
 		zone, err = offsetOf(offset), nil
 	}
 	if err != nil {
 		return time.Time{}, err
 	}
-	at, err := time.ParseInLocation(Layout, text, zone)
+	at, err := time.ParseInLocation(clockLayout, text, zone)
 	if err != nil {
 		return at, errors.New("give a date and a time, such as 2027-01-31T14:30")
 	}
-	reads := func(shift time.Duration) bool { return at.Add(shift).Format(Layout) == text }
+	reads := func(shift time.Duration) bool { return at.Add(shift).Format(clockLayout) == text }
 	if !reads(0) || slices.ContainsFunc([]time.Duration{-time.Hour, -time.Hour / 2, time.Hour / 2, time.Hour}, reads) {
 		return at, fmt.Errorf("the clocks change in %s then, so that time is skipped or comes twice; choose another", zone)
 	}
 	return at, nil
 }
 
-// Write gives a time in RFC 3339. No offset is written as +00:00 where that is not the usual zone's, so that GivenIn can
-// tell it from a time that a program worked out, which ends in Z.
-func Write(at time.Time, usual *time.Location) string {
+// writeTime gives a time in RFC 3339. A time that was typed in UTC, at a company whose usual zone has another offset, ends
+// in +00:00. That lets offsetGiven tell it from a time that a program worked out, which ends in Z.
+func writeTime(at time.Time, usual *time.Location) string {
 	if sameOffset(at, usual) {
 		return at.Format(time.RFC3339)
 	}
 	return at.Format("2006-01-02T15:04:05-07:00")
 }
 
-// GivenIn returns the offset that a time was written with, if it has one that is not the usual zone's.
-func GivenIn(written string, usual *time.Location) (*time.Location, bool) {
+// offsetGiven returns the offset that a time was written with, if it has one that is not the usual zone's.
+func offsetGiven(written string, usual *time.Location) (*time.Location, bool) {
 	at, err := time.Parse(time.RFC3339, written)
 	if err != nil || strings.HasSuffix(written, "Z") || sameOffset(at, usual) {
 		return nil, false
