@@ -51,7 +51,7 @@ func (b Board) summarise(rows []store.Case, err error) []view.CaseSummary {
 // Cases returns the newest cases that were opened before the one named, or the newest of all.
 func (b Board) Cases(before string) []view.CaseSummary {
 	if !refuse.IsName(before) {
-		before = "case_zzz"
+		before = "case_zzz" // sorts after every ID
 	}
 	return b.summarise(b.Store.CasesBefore(b.Tx.Ctx, before, PageSize))
 }

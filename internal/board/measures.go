@@ -34,7 +34,7 @@ type Point struct {
 	Value *float64
 }
 
-// measures divide the tallies that start with of by those that start with per.
+// Each measure is the sum of the tallies whose names start with of. Unless it is a Count, that is divided by the sum for per.
 var measures = []struct {
 	title, method string
 	unit          Unit
@@ -67,16 +67,7 @@ const headlines = 5
 func measure(tallies []store.Tally, first time.Time, days int) []Measure {
 	var all []Measure
 	for _, def := range measures {
-		of, per := make([]float64, days+1), make([]float64, days+1) // the last is the total
-		for _, t := range tallies {
-			day := min(int(t.Day.Sub(first).Hours()/24), days-1)
-			for prefix, sums := range map[string][]float64{def.of: of, def.per: per} {
-				if prefix != "" && strings.HasPrefix(t.Name, prefix) {
-					sums[day] += float64(t.Total)
-					sums[days] += float64(t.Total)
-				}
-			}
-		}
+		of, per := byDay(tallies, def.of, first, days), byDay(tallies, def.per, first, days)
 		m := Measure{Title: def.title, Method: def.method, Unit: def.unit, Overall: def.unit.value(of[days], per[days])}
 		for day := range days {
 			m.Days = append(m.Days, Point{Day: first.AddDate(0, 0, day), Value: def.unit.value(of[day], per[day])})
@@ -84,6 +75,18 @@ func measure(tallies []store.Tally, first time.Time, days int) []Measure {
 		all = append(all, m)
 	}
 	return all
+}
+
+// byDay adds up the tallies whose names have a prefix. It returns the sum for each day, and after those the total.
+func byDay(tallies []store.Tally, prefix string, first time.Time, days int) []float64 {
+	sums := make([]float64, days+1)
+	for _, t := range tallies {
+		if prefix != "" && strings.HasPrefix(t.Name, prefix) {
+			sums[min(int(t.Day.Sub(first).Hours()/24), days-1)] += float64(t.Total)
+			sums[days] += float64(t.Total)
+		}
+	}
+	return sums
 }
 
 func (u Unit) value(of, per float64) *float64 {

@@ -44,7 +44,8 @@ func (o *Outbox) failed(tx *txn.Tx, d *delivery, cause error) {
 	}
 	f := &Failure{ID: o.Runner.NewID("fail"), Destination: d.Subscriber, What: d.Notice.Type, CaseID: d.CaseID, At: tx.Now,
 		Error: strings.ToValidUTF8(cause.Error(), "?"), Delivery: *d}
-	// A failure can outlast its case. Only of an action that was sent does the ledger keep the particulars too.
+	// A failure is kept after its case has been erased, so it may hold only those particulars that the ledger keeps as long:
+	// those of an action that was sent.
 	if n := &f.Delivery.Notice; !strings.HasPrefix(n.Type, "execution.") || n.Data.Read {
 		n.Data.Particulars = connect.Particulars{}
 	}

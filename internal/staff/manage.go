@@ -50,23 +50,24 @@ func (d *Directory) Update(ctx context.Context, by Member, id, shown string, rol
 			return rolesErr
 		case shown == r.Access() && rolesErr == nil:
 			r.Roles = roles
-		case disabled:
+		case disabled: // allowed even from a stale page, and the roles stay as they are
 		case r.Disabled:
 			return refuse.Conflict.Because("Somebody disabled them after this page was loaded. Nothing was saved: saving again would let them back in.")
 		default:
 			return errAccessChanged
 		}
 		text := "Set the roles of a member of staff."
-		if r.Disabled == disabled && values.ContainsAll(had, r.Roles) && values.ContainsAll(r.Roles, had) {
+		switch {
+		case r.Disabled == disabled && values.ContainsAll(had, r.Roles) && values.ContainsAll(r.Roles, had):
 			return nil
-		} else if r.Disabled && !disabled {
+		case disabled:
+			text = "Disabled a member of staff."
+			d.shutOut(r)
+		case r.Disabled:
 			text = "Let a member of staff back in."
 		}
 		r.Disabled = disabled
 		r.Revision++
-		if disabled {
-			r.Session, r.Invitation, r.Invited, text = d.Runner.NewID("sess"), "", false, "Disabled a member of staff."
-		}
 		save(tx, by.Actor(), r, had, text)
 		return nil
 	})

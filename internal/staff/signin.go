@@ -112,7 +112,12 @@ func (d *Directory) SignOut(ctx context.Context, m Member) error {
 func (d *Directory) SignEverybodyOut(tx *txn.Tx) {
 	for _, listed := range txn.List[record](tx, recordKind, maxMembers) {
 		r := load(tx, listed.ID)
-		r.Session, r.Invitation, r.Invited = d.Runner.NewID("sess"), "", false
+		d.shutOut(r)
 		tx.Save(r)
 	}
+}
+
+// shutOut ends a member's sessions and any unused invitation.
+func (d *Directory) shutOut(r *record) {
+	r.Session, r.Invitation, r.Invited = d.Runner.NewID("sess"), "", false
 }

@@ -95,7 +95,7 @@ func (d *Directory) checkRoles(roles []string) error {
 	if known := d.Roles(); !values.ContainsAll(known, roles) {
 		return refuse.Invalid.Because("A role must be one of: %s.", strings.Join(known, ", "))
 	}
-	if idle := values.Filter(roles, func(role string) bool { return role != Admin }); len(idle) > 0 && !slices.Contains(roles, Care) {
+	if idle := values.Without(roles, []string{Admin}); len(idle) > 0 && !slices.Contains(roles, Care) {
 		return refuse.Invalid.Because("The role %q can do nothing without %q. Nothing was saved: give both, or neither.", idle[0], Care)
 	}
 	return nil
@@ -109,6 +109,7 @@ func (d *Directory) Check(m Member) error {
 	return nil
 }
 
+// vouchFor returns a record's member in the form that Check accepts.
 func (d *Directory) vouchFor(r *record) Member {
 	m := r.Member
 	m.from = d
@@ -139,15 +140,11 @@ var system = event.Actor{Party: event.System}
 // save logs a change, with how the member's roles differ from those that they had.
 func save(tx *txn.Tx, by event.Actor, r *record, had []string, text string) {
 	tx.Save(r)
-	if given := without(r.Roles, had); len(given) > 0 {
+	if given := values.Without(r.Roles, had); len(given) > 0 {
 		text += " Gave: " + strings.Join(given, ", ") + "."
 	}
-	if taken := without(had, r.Roles); len(taken) > 0 {
+	if taken := values.Without(had, r.Roles); len(taken) > 0 {
 		text += " Took away: " + strings.Join(taken, ", ") + "."
 	}
 	tx.Log(event.OfTenant(event.StaffChanged, event.Note[any]{By: by, Text: text, Quote: r.ID, Data: r.Roles}))
-}
-
-func without(roles, others []string) []string {
-	return values.Filter(roles, func(role string) bool { return !slices.Contains(others, role) })
 }

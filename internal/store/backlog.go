@@ -9,8 +9,9 @@ import (
 	"time"
 )
 
-// Where transactions write in parallel, none of them touches the log's head. Each commits its notes as a row of the
-// backlog, and whichever replica comes next moves them into the log. Changes to one case keep their order, since the
+// Each entry of the log is hashed with the one before it, so only one transaction at a time can add to the log. On PostgreSQL,
+// where transactions write in parallel, they would all wait for that. Instead each commits its notes as a row of the backlog,
+// and any replica then "chains" the rows: it moves them into the log, in order. Changes to one case keep their order, since the
 // later one gets its row's number only after the earlier has committed.
 
 var (
@@ -21,8 +22,8 @@ var (
 )
 
 const (
-	chainAfter   = 50 * time.Millisecond // lets many commits share one turn at the log's head
-	backlogAtOne = 64
+	chainAfter  = 50 * time.Millisecond // lets many commits share one turn at the log's head
+	backlogRows = 64                    // how many are chained in one transaction
 )
 
 func (t *tx) addBacklog(notes []note) error {
@@ -48,7 +49,8 @@ func (s *Store) chainSoon() {
 	}
 }
 
-// catchUp returns once all that had committed before the call is in the log. Callers who come together share one turn.
+// catchUp returns once all that had committed before the call is in the log. A caller who had to wait for
+// the lock has nothing to do if another caller both began and finished a look at the backlog meanwhile.
 func (s *Store) catchUp(ctx context.Context) error {
 	if !s.db.parallel {
 		return nil
@@ -62,7 +64,7 @@ func (s *Store) catchUp(ctx context.Context) error {
 	if s.caughtUp > begun {
 		return nil
 	}
-	turn, behind := s.catchUps.Add(1), false
+	look, behind := s.catchUps.Add(1), false
 	err := s.one(ctx, anyBacklog, nil, &behind)
 	if behind {
 		err = s.chainBacklog(context.WithoutCancel(ctx))
@@ -70,13 +72,13 @@ func (s *Store) catchUp(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("chain the log: %w", err)
 	}
-	s.caughtUp = turn
+	s.caughtUp = look
 	return nil
 }
 
 func (s *Store) chainBacklog(ctx context.Context) error {
 	for {
-		if n, err := s.chainSome(ctx); err != nil || n < backlogAtOne {
+		if n, err := s.chainSome(ctx); err != nil || n < backlogRows {
 			return err
 		}
 	}
@@ -96,7 +98,7 @@ func (s *Store) chainSome(ctx context.Context) (int, error) {
 	var head Head
 	var rows []backlogRow
 	t.askHead(&head)
-	t.ask(selectBacklog, args{backlogAtOne}, onto(&rows, func(r *backlogRow) []any { return []any{&r.id, &r.body} }))
+	t.ask(selectBacklog, args{backlogRows}, onto(&rows, func(r *backlogRow) []any { return []any{&r.id, &r.body} }))
 	if err := t.flush(); err != nil || len(rows) == 0 {
 		return 0, err
 	}

@@ -17,9 +17,9 @@ import (
 // ErrBadBackup means that a file is not a whole backup that this release can read.
 var ErrBadBackup = errors.New("the backup cannot be used")
 
-// Restore loads a backup into an empty database, and calls then with each tenant's store. All of it is one
-// transaction, so nobody sees the rows without what then did to them. The stores end with the call.
-func (db *DB) Restore(ctx context.Context, r io.Reader, then func(*Store) error) (s Snapshot, err error) {
+// Restore loads a backup into an empty database, and gives each tenant's store to adjust. All of it is one transaction,
+// so nobody sees the rows before they are adjusted. The stores cannot be used once Restore has returned.
+func (db *DB) Restore(ctx context.Context, r io.Reader, adjust func(*Store) error) (s Snapshot, err error) {
 	tx, err := db.beginLong(ctx, db.writer, nil)
 	if err != nil {
 		return s, err
@@ -45,14 +45,15 @@ func (db *DB) Restore(ctx context.Context, r io.Reader, then func(*Store) error)
 		if err := tenant.chainBacklog(ctx); err != nil {
 			return s, err
 		}
-		if err := then(tenant); err != nil {
+		if err := adjust(tenant); err != nil {
 			return s, fmt.Errorf("tenant %q: %w", name, err)
 		}
 	}
 	return s, tx.Commit()
 }
 
-// claimEmpty makes a server that starts meanwhile wait. On SQLite the transaction does so by itself.
+// claimEmpty refuses a database that has rows, and makes a server that starts meanwhile wait. On SQLite the
+// transaction does that by itself.
 func (db *DB) claimEmpty(ctx context.Context, tx *sql.Tx) error {
 	if err := db.onPostgres(ctx, tx, `LOCK TABLE tenants IN EXCLUSIVE MODE`); err != nil {
 		return err
@@ -145,12 +146,12 @@ func loadTable(ctx context.Context, tx *sql.Tx, in *jsontext.Decoder, table stri
 	if err != nil {
 		return 0, err
 	}
-	want := headingOf(table, columns).Columns
+	want := headingOf(table, columns)
 	var heading backupHeading
 	if err := json.UnmarshalDecode(in, &heading); err != nil {
 		return 0, damaged(err)
 	}
-	if heading.Table != table || !slices.Equal(heading.Columns, want) {
+	if heading.Table != table || !slices.Equal(heading.Columns, want.Columns) {
 		return 0, damaged(fmt.Errorf("the table %s is not as expected", table))
 	}
 	for in.PeekKind() == '[' {
@@ -162,7 +163,7 @@ func loadTable(ctx context.Context, tx *sql.Tx, in *jsontext.Decoder, table stri
 			}
 			values, n = append(values, row...), n+1
 		}
-		if _, err := tx.ExecContext(ctx, insertInto(headingOf(table, columns), len(values)), values...); err != nil {
+		if _, err := tx.ExecContext(ctx, insertInto(want, len(values)), values...); err != nil {
 			return n, fmt.Errorf("restore %s: %w", table, err)
 		}
 	}

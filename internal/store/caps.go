@@ -30,8 +30,8 @@ func (s *Store) Within(ctx context.Context, c ledger.Cap) (bool, error) {
 	return err == nil && used <= c.AtMost, err
 }
 
-// capReading serves the caps in a batch whose periods begin in the same second. It is of the longest, so it can only
-// count too much, and a change that is refused for that is tried again.
+// capReading is how much of a cap has been used. Changes in one batch whose cap periods begin in the same second share
+// the reading of the longest period. That can only count too much, and a change that is refused for it is tried again.
 type capReading struct {
 	longest ledger.Cap
 	used    int64

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -53,10 +52,10 @@ var (
 		ORDER BY case_id DESC LIMIT $3) ORDER BY id DESC`)
 	selectOthers = lookup(selectCases + `AND id IN (SELECT case_id FROM case_resources WHERE tenant = $1 AND resource = $2
 		AND case_id <> $3 ORDER BY case_id DESC LIMIT 50)`)
-	selectAgreed  = declare(selectCases + `AND lane = 1 UNION ALL ` + selectCases + `AND lane = 3 ORDER BY id LIMIT $2`)
-	selectKnown   = declare(selectCases + `AND id < $2 AND state = 'open' ORDER BY id DESC LIMIT $3`)
-	selectOldest  = declare(`SELECT id FROM cases WHERE tenant = $1 AND state = 'anonymous' AND urgency IS NULL ORDER BY id LIMIT $2`)
-	countUnlinked = declare(`SELECT count(*) FROM cases WHERE tenant = $1 AND state = 'anonymous'`)
+	selectAgreed   = declare(selectCases + `AND lane = 1 UNION ALL ` + selectCases + `AND lane = 3 ORDER BY id LIMIT $2`)
+	selectKnown    = declare(selectCases + `AND id < $2 AND state = 'open' ORDER BY id DESC LIMIT $3`)
+	selectOldest   = declare(`SELECT id FROM cases WHERE tenant = $1 AND state = 'anonymous' AND urgency IS NULL ORDER BY id LIMIT $2`)
+	countAnonymous = declare(`SELECT count(*) FROM cases WHERE tenant = $1 AND state = 'anonymous'`)
 )
 
 // Case returns one case, or ErrNotFound.
@@ -65,7 +64,7 @@ func (s *Store) Case(ctx context.Context, id string) (c Case, err error) {
 	return c, err
 }
 
-// CaseVersions returns the version of each case, or 0 for one that is gone. It takes one trip, and reads no body.
+// CaseVersions returns the version of each case, or 0 for one that is gone. It takes one round trip, and reads no body.
 func (s *Store) CaseVersions(ctx context.Context, ids []string) ([]int64, error) {
 	versions, queries := make([]int64, len(ids)), make([]query, len(ids))
 	for i, id := range ids {
@@ -84,11 +83,9 @@ func (s *Store) OpenCasesOf(ctx context.Context, account, id string, limit int) 
 	return all(ctx, s, selectOpen, args{account, id, limit}, caseFields)
 }
 
-// LatestCasesOf returns an account's two newest cases. Unlike CasesOf, it can share a trip with other callers.
+// LatestCasesOf returns an account's two newest cases. Unlike CasesOf, it can share a round trip with other callers.
 func (s *Store) LatestCasesOf(ctx context.Context, account string) ([]Case, error) {
-	cases, err := all(ctx, s, selectLastTwo, args{account}, caseFields)
-	slices.SortFunc(cases, func(a, b Case) int { return cmp.Compare(b.ID, a.ID) })
-	return cases, err
+	return all(ctx, s, selectLastTwo, args{account}, caseFields)
 }
 
 // AccountsLike returns the accounts on record whose names are like this one, leaving out one case's.
@@ -103,8 +100,8 @@ func (s *Store) CasesNaming(ctx context.Context, ref ident.Ref, limit int) ([]Ca
 	return all(ctx, s, selectNaming, args{string(ref), limit}, caseFields)
 }
 
-// OthersNaming returns, in no order, the fifty newest cases but one that are filed under a reference. Unlike CasesNaming,
-// it can share a trip with other callers.
+// OthersNaming returns, in no order, the fifty newest cases that are filed under a reference, leaving out one case.
+// Unlike CasesNaming, it can share a round trip with other callers.
 func (s *Store) OthersNaming(ctx context.Context, ref ident.Ref, exceptCase string) ([]Case, error) {
 	return all(ctx, s, selectOthers, args{string(ref), exceptCase}, caseFields)
 }
@@ -131,6 +128,6 @@ func (s *Store) OldestAnonymous(ctx context.Context, limit int64) ([]string, err
 
 // CountAnonymous returns how many cases are Anonymous.
 func (s *Store) CountAnonymous(ctx context.Context) (n int64, err error) {
-	err = s.one(ctx, countUnlinked, nil, &n)
+	err = s.one(ctx, countAnonymous, nil, &n)
 	return n, err
 }

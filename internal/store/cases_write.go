@@ -56,7 +56,7 @@ func (b *batch) putCase(change *Change) {
 	switch {
 	case c.Body == nil:
 		b.exec(deleteCase, a[:1])
-		filed = storedCase{version: -1}
+		filed = storedCase{version: -1} // 0, for no case, once it is raised below
 	case old.version != 0 && filed == *old && !filed.queued:
 		b.exec(updateBody, a[:3])
 	default:

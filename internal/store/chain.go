@@ -7,6 +7,7 @@ import (
 )
 
 // note is the part of a change that goes to what the whole tenant shares: its log and its tallies.
+// The backlog holds notes in gob, so the names of its fields, and of theirs, are part of the stored format.
 type note struct {
 	At        time.Time
 	Runs      []run

@@ -68,11 +68,11 @@ func (s *Store) Commit(change *Change) error {
 
 func (s *Store) commitAll(batch []*pending) error {
 	for _, p := range batch {
-		p.pack() // here, since it needs a stack of 64 KB, which every caller would then keep
+		p.pack() // not in Commit: compressing grows a goroutine's stack to 64 KB, which every waiting caller would then keep
 	}
 	if err := s.writeBatch(batch); err != nil {
 		if !errors.Is(err, ErrConflict) {
-			s.noteOutcome(outcome{time.Now(), err})
+			s.noteOutcome(err)
 		}
 		return err
 	}

@@ -49,7 +49,7 @@ func (s *Store) fileByStem(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.write(ctx, deleteUnstemmed, nil, nil)
+	return s.write(ctx, func(t *tx) { t.exec(deleteUnstemmed, nil) })
 }
 
 // inPages converts a table's rows a page at a time, so that memory does not grow with the database. A row's first

@@ -41,13 +41,14 @@ type Store struct {
 	commits group[*pending]
 
 	mu     sync.Mutex
-	last   outcome // of the latest trial, or commit that failed
+	last   outcome // of the latest trial write, or of a later commit that failed
 	trials singleflight.Group
 
+	// These are for moving the backlog into the log; see backlog.go.
 	chaining     sync.Mutex
-	chainAwaited atomic.Bool  // chainSoon has started a goroutine that has yet to take its turn
-	catchUps     atomic.Int64 // how many turns catchUp has begun
-	caughtUp     int64        // the number of the latest turn that succeeded
+	chainAwaited atomic.Bool  // chainSoon has started a goroutine that does not yet hold chaining
+	catchUps     atomic.Int64 // how many times catchUp has looked at the backlog
+	caughtUp     int64        // the number of the latest look that succeeded
 
 	unscrubbed atomic.Bool // erased bytes may linger in the database's files
 }
@@ -72,7 +73,8 @@ func (db *DB) store(tenant string) *Store {
 func (db *DB) Tenant(ctx context.Context, name string) (*Store, error) {
 	secret := make([]byte, 32)
 	rand.Read(secret)
-	if err := db.store(name).write(ctx, insertTenant, args{secret, make([]byte, sha256.Size)}, nil); err != nil {
+	insert := func(t *tx) { t.exec(insertTenant, args{secret, make([]byte, sha256.Size)}) }
+	if err := db.store(name).write(ctx, insert); err != nil {
 		return nil, fmt.Errorf("create tenant %q: %w", name, err)
 	}
 	return db.ExistingTenant(ctx, name)

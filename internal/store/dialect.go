@@ -33,7 +33,7 @@ type session interface {
 	end() // rolls back, unless it has committed
 }
 
-// files is the care that a database's files need from us.
+// files looks after a database's files on disk. Only SQLite needs that.
 type files interface {
 	wrote(changes int)
 	scrub(context.Context) error // clears deleted content

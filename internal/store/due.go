@@ -46,15 +46,12 @@ func (s *Store) LeaseDue(ctx context.Context, lane Lane, now, until time.Time, l
 	if err != nil || len(due) == 0 {
 		return nil, err
 	}
-	t, err := s.begin(ctx, nil)
+	err = s.write(ctx, func(t *tx) {
+		for _, id := range due {
+			t.ask(leaseCase, args{id, micros(now), micros(until)}, onto(&leased, column))
+		}
+	})
 	if err != nil {
-		return nil, err
-	}
-	defer t.end()
-	for _, id := range due {
-		t.ask(leaseCase, args{id, micros(now), micros(until)}, onto(&leased, column))
-	}
-	if err := t.commit(); err != nil {
 		return nil, err
 	}
 	return leased, nil

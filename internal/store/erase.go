@@ -90,7 +90,7 @@ func (t *tx) erase(erasers []eraser) (erased []int64, err error) {
 				erased = append(erased, e.Position)
 			}
 		}
-		// A row whose own date is not its events' would otherwise be swept for ever.
+		// A row whose erase_at disagrees with its events is rewritten too, or every sweep would find it due again.
 		if r := runOf(events); changed || !r.EraseAt.Equal(row.EraseAt) {
 			t.exec(rewriteRun, args{row.Position, micros(r.EraseAt), r.Body})
 		}

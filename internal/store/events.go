@@ -128,7 +128,7 @@ func (s *Store) Head(ctx context.Context) (h Head, err error) {
 	return h, err
 }
 
-// seal is the part of logging an event that needs no lock.
+// seal gives an event its time, salt and digest, which is the part of logging it that needs no lock.
 func (e *Event) seal(at time.Time) {
 	e.At, e.Salt = at, make([]byte, SaltSize)
 	rand.Read(e.Salt)

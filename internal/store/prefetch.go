@@ -20,8 +20,8 @@ const ControlID = "tenant"
 // MarksID is the ID of the record of KindMarks that has an account's marks on a reference. With no account, it has the reports.
 func MarksID(account string, ref ident.Ref) string { return account + "\n" + string(ref.Stem()) }
 
-// Prefetch is what a step in a case usually goes on to read, fetched ahead in one trip, which is most of a read's cost.
-// Its methods answer from that moment where they can, and otherwise ask the database.
+// Prefetch holds the records that a step in a case usually goes on to read. They are fetched together, since the round trip
+// is most of a read's cost. Its methods answer from what was fetched where they can, and otherwise ask the database.
 type Prefetch struct {
 	store            *Store
 	control, account Record // without DueAt, as are the rest
@@ -34,8 +34,8 @@ type Prefetch struct {
 // Prefetch returns an empty Prefetch, whose methods all ask the database.
 func (s *Store) Prefetch() Prefetch { return Prefetch{store: s} }
 
-// recordColumns selects the version and body of a record. Before it has statistics, PostgreSQL would answer a join by
-// reading every record of the kind, and EXISTS by reading the whole ledger.
+// recordColumns selects the version and body of a record. It and aroundColumns use subqueries because, until it has
+// statistics, PostgreSQL answers a join by reading every record of the kind, and EXISTS by reading the whole ledger.
 func recordColumns(kind, name, id string) string {
 	from := ` FROM records WHERE tenant = $1 AND kind = '` + kind + `' AND id = ` + id
 	return `coalesce((SELECT version` + from + `), 0) AS ` + name + `_version, (SELECT body` + from + `) AS ` + name
@@ -90,6 +90,7 @@ func (s *Store) CaseWithPrefetch(ctx context.Context, id, resource string, most 
 	return c, p, nil
 }
 
+// name gives the records that have just been fetched their kinds and IDs, by which Record finds them.
 func (s *Prefetch) name(account, resource string) {
 	s.account.Kind, s.account.ID, s.resource = KindAccount, account, resource
 	if resource != "" {
@@ -109,7 +110,7 @@ func (s *Prefetch) Opening(ctx context.Context, account string) error {
 	return nil
 }
 
-// HasResource reports whether what lies around some resource has been fetched.
+// HasResource reports whether the marks and reports of some resource have been fetched.
 func (s *Prefetch) HasResource() bool { return s.resource != "" }
 
 // Around fetches what a decision on an account's resource reads, unless it has been.

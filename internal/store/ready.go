@@ -35,23 +35,20 @@ func (s *Store) Writable(ctx context.Context) error {
 	}
 }
 
-// tryWriting writes a record and deletes it, in one transaction. Its bytes are random, so that they need their room.
+// tryWriting writes a record and deletes it, in one transaction. Its bytes are random, so that they cannot be compressed to fit a full disk.
 func (s *Store) tryWriting(ctx context.Context) error {
 	id, body := rand.Text(), make([]byte, probeSize)
 	rand.Read(body)
-	t, err := s.begin(ctx, nil)
-	if err == nil {
+	err := s.write(ctx, func(t *tx) {
 		t.exec(upsertRecord, args{kindProbe, id, 1, nil, body})
 		t.exec(deleteRecord, args{kindProbe, id})
-		err = t.commit()
-		t.end()
-	}
-	s.noteOutcome(outcome{time.Now(), err})
+	})
+	s.noteOutcome(err)
 	return err
 }
 
-func (s *Store) noteOutcome(o outcome) {
+func (s *Store) noteOutcome(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.last = o
+	s.last = outcome{time.Now(), err}
 }

@@ -19,11 +19,11 @@ type run struct {
 	EraseAt time.Time // the earliest of the events'
 	Body    []byte    // the rest of each event, packed
 
-	// Links is what chaining needs of each event. Only a run that is yet to be chained has them.
-	Links []link
+	// Links has what goes into the hash chain for each event. It is not kept in the log, where Body has the same.
+	Links []chained
 }
 
-type link struct {
+type chained struct {
 	Kind   string
 	Digest []byte
 }
@@ -41,11 +41,11 @@ func runsOf(events []Event) (runs []run) {
 }
 
 func runOf(events []Event) run {
-	r := run{Stream: events[0].Stream, At: events[0].At, Links: make([]link, len(events))}
+	r := run{Stream: events[0].Stream, At: events[0].At, Links: make([]chained, len(events))}
 	refs, body := make([]string, len(events)), scratch.Get().(*[]byte)
 	defer release(body)
 	for i, e := range events {
-		refs[i], r.Links[i], r.EraseAt = e.Ref, link{e.Kind, e.Digest}, due.Earliest(r.EraseAt, e.EraseAt)
+		refs[i], r.Links[i], r.EraseAt = e.Ref, chained{e.Kind, e.Digest}, due.Earliest(r.EraseAt, e.EraseAt)
 		*body = e.appendTo(*body)
 	}
 	r.Refs, r.Body = strings.Join(refs, "\n"), pack(*body)

@@ -27,7 +27,7 @@ func openSQLite(_ context.Context, path string) (dialect, error) {
 			return dialect{}, err
 		}
 	}
-	_, _ = sqlite.Fdatasync(true) // as durable as fsync, which stays where the system has nothing else
+	_, _ = sqlite.Fdatasync(true) // as durable as fsync, which SQLite goes on using on a system without fdatasync
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	pool := func(connections int, query url.Values) *sql.DB {
 		query["_pragma"] = append(query["_pragma"], busyTimeout, "synchronous(FULL)")

@@ -17,9 +17,9 @@ type local struct {
 
 func (l *local) prepare(context.Context) error {
 	for _, st := range statements {
-		text := st.sql
-		read, readErr := l.reader.Prepare(spellForSQLite(text))
-		write, err := l.writer.Prepare(spellForSQLite(text))
+		text := spellForSQLite(st.sql)
+		read, readErr := l.reader.Prepare(text)
+		write, err := l.writer.Prepare(text)
 		if err = cmp.Or(readErr, err); err != nil {
 			return fmt.Errorf("prepare %q: %w", text, err)
 		}

@@ -24,7 +24,7 @@ func declare(sql string) statement {
 	return statement(len(statements) - 1)
 }
 
-// lookup declares a statement that reads a few rows by key. It is so short that several callers' runs can go together.
+// lookup declares a statement that reads a few rows by key. Lookups are so quick that those of several callers are sent together.
 func lookup(sql string) statement {
 	st := declare(sql)
 	statements[st].lookup = true
@@ -122,8 +122,8 @@ type tx struct {
 	session
 	unsent  []query
 	checked bool // the database has been found to be in Format still
-	// selfChecking is how many unsent statements do nothing in any other format. If all do, as when a change only logs,
-	// the check need not come first, and the whole transaction takes one trip.
+	// selfChecking counts the unsent statements that test the format themselves, and do nothing in another. If there are
+	// no others, as when a change only logs, commit need not read the format first, which saves a round trip.
 	selfChecking int
 }
 
@@ -137,8 +137,8 @@ func (t *tx) ask(st statement, a args, row func() []any) {
 	t.unsent = append(t.unsent, t.query(st, a, row))
 }
 
-// flush sends what waits. The first also reads the format, which a newer release may have changed since this one started.
-// On PostgreSQL that read keeps a conversion waiting until the transaction ends.
+// flush sends the unsent statements. A transaction's first flush also reads the format, which a newer release may have changed
+// since this one started. On PostgreSQL that read keeps a conversion waiting until the transaction ends.
 func (t *tx) flush() error { return t.sendUnsent(false) }
 
 func (t *tx) sendUnsent(commit bool) error {
@@ -165,14 +165,14 @@ func (t *tx) commit() error {
 	return t.sendUnsent(true)
 }
 
-// write runs one statement as a transaction.
-func (s *Store) write(ctx context.Context, st statement, a args, row func() []any) error {
+// write commits the statements that fill gives a transaction. It takes no locks.
+func (s *Store) write(ctx context.Context, fill func(*tx)) error {
 	t, err := s.begin(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer t.end()
-	t.ask(st, a, row)
+	fill(t)
 	return t.commit()
 }
 
@@ -203,7 +203,7 @@ func orNull[T comparable](value T) any {
 	return value
 }
 
-// bit stores a truth as an integer, which both databases and a backup can hold.
+// bit stores a bool as an integer, which both databases and a backup can hold.
 func bit(on bool) int64 {
 	if on {
 		return 1

@@ -56,14 +56,12 @@ var (
 	dropIfZero = declare(`DELETE FROM totals WHERE tenant = $1 ` + oneTotal + ` AND (` + sumTotals + oneTotal + `) = 0`)
 )
 
-// addTotals writes sums. Only a sweep may drop the totals that come to nothing, since it alone has all writers waiting.
+// addTotals writes sums. Only a sweep may drop the totals that come to nothing, since only a sweep locks out every other writer.
 func (t *tx) addTotals(s sums, sweep bool) {
 	for key, sum := range s {
 		if sum != 0 {
 			t.exec(addTotal, args{key.name, key.span, key.start, sum})
 		}
-	}
-	for key := range s {
 		if sweep {
 			t.exec(dropIfZero, args{key.name, key.span, key.start})
 		}
@@ -76,6 +74,7 @@ func (s *Store) SpentUnder(ctx context.Context, account, grantID, except string)
 	return total, err
 }
 
+// addUpLedger works out the totals of a ledger that has none.
 func (s *Store) addUpLedger(ctx context.Context) error {
 	for last := (ledger.Entry{}); ; {
 		page, err := s.EntriesAfter(ctx, last.At, last.ID, 10_000)
@@ -86,13 +85,7 @@ func (s *Store) addUpLedger(ctx context.Context) error {
 		for _, last = range page {
 			added.add(last, 1)
 		}
-		t, err := s.begin(ctx, nil)
-		if err != nil {
-			return err
-		}
-		t.addTotals(added, false)
-		err = t.commit()
-		if t.end(); err != nil {
+		if err := s.write(ctx, func(t *tx) { t.addTotals(added, false) }); err != nil {
 			return err
 		}
 	}

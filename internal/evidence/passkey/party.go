@@ -22,6 +22,7 @@ import (
 
 	"github.com/handfast/handfast/internal/ident"
 	"github.com/handfast/handfast/internal/refuse"
+	"github.com/handfast/handfast/internal/values"
 )
 
 // Possible reports whether browsers will make passkeys for a base URL. It needs a name, and HTTPS unless that is localhost.
@@ -88,10 +89,7 @@ func (a Account) spend(encoded string, about any) ([]byte, error) {
 	if !a.Now.Before(ends) || !a.Spent[name].IsZero() {
 		return nil, a.Party.refuse(errors.New("its challenge has been used, or is more than five minutes old"))
 	}
-	if a.Spent == nil {
-		a.Spent = map[string]time.Time{}
-	}
-	a.Spent[name] = ends
+	values.Set(&a.Spent, name, ends)
 	return challenge, nil
 }
 

@@ -69,7 +69,8 @@ type Account struct {
 	Party Party
 	ID    string
 	Now   time.Time
-	// Restore is the latest. A backup may hold a key that has since been removed, so none from before it counts.
+	// Restore names the latest restore from a backup, if any. The backup may have held a key that was later removed,
+	// so a key or an invitation counts only if it was made since.
 	Restore string
 }
 
@@ -78,17 +79,20 @@ func (a Account) Usable() []*Key {
 	return values.Filter(a.Keys, func(k *Key) bool { return k.Restore == a.Restore })
 }
 
-// InvitationLifetime is long enough for a telephone call.
-const InvitationLifetime = 30 * time.Minute
+// invitationLifetime is long enough for a telephone call.
+const invitationLifetime = 30 * time.Minute
 
 // Invite records that a member of staff has checked the account holder, and returns a code for them to read out.
 func (a Account) Invite(staff, basis string) (code string, err error) {
 	if _, err := a.Party.ceremonies(); err != nil {
 		return "", err
 	}
+	if err := refuse.UnlessText("How you checked who they are", basis); err != nil {
+		return "", err
+	}
 	code = rand.Text()[:12]
-	a.Invitation = &Invitation{ident.Digest([]byte(code)), staff, basis, a.Now.Add(InvitationLifetime), a.Restore}
-	return code[:4] + "-" + code[4:8] + "-" + code[8:], refuse.UnlessText("How you checked who they are", basis)
+	a.Invitation = &Invitation{ident.Digest([]byte(code)), staff, basis, a.Now.Add(invitationLifetime), a.Restore}
+	return code[:4] + "-" + code[4:8] + "-" + code[8:], nil
 }
 
 // misheard mends what people do to a code that they hear. Its alphabet has no 0, 1 or 8.
