@@ -1,6 +1,7 @@
 package observed
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strings"
@@ -22,16 +23,18 @@ func (c Call) TestCase() (string, error) {
 	line := func(key string, value any) { fmt.Fprintf(&b, "    %s: %s\n", key, ident.Encode(value)) }
 	fmt.Fprintf(&b, "  - name: %s\n", ident.Encode(fmt.Sprintf("%s, as observed in %s", c.Tool, c.ID)))
 	line("now", c.At.Format(time.RFC3339))
-	line("account", c.Account)
-	line("identified_by", c.Inputs.Context.IdentifiedBy)
+	// A case always has an account, so a customer who had not been identified is given one that owns nothing.
+	line("account", cmp.Or(c.Account, "not identified"))
+	if how := c.Inputs.Context.IdentifiedBy; how != "" {
+		line("identified_by", how)
+	}
 	fmt.Fprintf(&b, "    call: {tool: %s, arguments: %s}\n", ident.Encode(c.Tool), ident.Encode(c.Arguments))
 	facts := maps.Clone(c.Inputs.Facts)
 	// The result was not kept, so the case is told whose it was.
-	switch owned := c.Inputs.Owned; {
-	case owned == nil || !c.Inputs.ByResult:
-	case *owned:
+	switch told := c.Inputs.Owned != nil && c.Inputs.ByResult; {
+	case told && *c.Inputs.Owned:
 		values.Set(&facts, "owner", jsontext.Value(ident.Encode(c.Account)))
-	default:
+	case told, c.Account == "":
 		values.Set(&facts, "owner", jsontext.Value(`"somebody else"`))
 	}
 	if len(facts) > 0 {

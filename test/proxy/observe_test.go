@@ -113,6 +113,7 @@ func TestADraftIsTriedOnObservedCalls(t *testing.T) {
 func TestEachObservedCallMakesATestThatPasses(t *testing.T) {
 	w := newWorld(t, compile(t, observing))
 	play(w.open())
+	open(w.Server, "").want(false, "acct-7", "get_profile", `{"customer":"acct-7"}`) // before anybody has been identified
 	file := "now: 2027-01-20T09:00:00Z\ncases:\n"
 	for _, tool := range w.observed() {
 		for _, example := range tool.Examples {
@@ -124,7 +125,7 @@ func TestEachObservedCallMakesATestThatPasses(t *testing.T) {
 		}
 	}
 	suite := policytest.Suite{Policy: compile(t, shopPolicy)}
-	if err := suite.Run("policy_test.yaml", []byte(file)); err != nil || suite.Failed() > 0 || len(suite.Outcomes) != 8 {
+	if err := suite.Run("policy_test.yaml", []byte(file)); err != nil || suite.Failed() > 0 || len(suite.Outcomes) != 9 {
 		t.Errorf("%v, %+v in\n%s", err, suite.Outcomes, file)
 	}
 }
