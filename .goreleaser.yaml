@@ -9,7 +9,7 @@ builds:
     ignore:
       - {goos: windows, goarch: arm64}
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/handfast/handfast/internal/cli.release={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/handfast/handfast/internal/toolcall.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

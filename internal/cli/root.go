@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/handfast/handfast/internal/toolcall"
 )
 
 // Main runs the command line. It returns 0 for success, 1 for input that is invalid and 2 if it could not run.
@@ -31,7 +32,7 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "handfast",
 		Short:         "A gate between AI agents and a company's systems, implementing the Service Handshake (SH-1.2)",
-		Version:       version(),
+		Version:       toolcall.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -76,16 +77,6 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	}
 	cmd.AddCommand(commands...)
 	return cmd
-}
-
-// release is set when a release is built. Otherwise the version is the one that Go recorded.
-var release string
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
-		return info.Main.Version
-	}
-	return release
 }
 
 // invalidError marks a fault in the user's input, as opposed to a failure to run.

@@ -12,8 +12,14 @@ import (
 	"github.com/handfast/handfast/sh"
 )
 
-// Version is this program's version, as the protocols ask for it.
+// release is set when a release is built. Otherwise the version is the one that Go recorded.
+var release string
+
+// Version is this program's version, which its command and its protocols all give.
 func Version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
