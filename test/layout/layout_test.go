@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json"
 )
 
 const module = "github.com/handfast/handfast/"
@@ -25,6 +27,31 @@ func goList(t *testing.T, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+// listed is a package as go list describes it, without its tests.
+type listed struct {
+	ImportPath, Dir, Export string
+	GoFiles, Imports, Deps  []string
+}
+
+func list(t *testing.T, args ...string) (packages []listed) {
+	t.Helper()
+	objects := goList(t, append([]string{"-json=ImportPath,Dir,Export,GoFiles,Imports,Deps"}, args...)...)
+	if err := json.Unmarshal([]byte("["+strings.ReplaceAll(objects, "}\n{", "},{")+"]"), &packages); err != nil || len(packages) == 0 {
+		t.Fatalf("go list %v gave %d packages: %v", args, len(packages), err)
+	}
+	return packages
+}
+
+// compile returns the packages that match a pattern and all that they depend on, with an importer of them.
+func compile(t *testing.T, pattern string) ([]listed, *token.FileSet, types.Importer) {
+	t.Helper()
+	packages, exports, files := list(t, "-export", "-deps", pattern), map[string]string{}, token.NewFileSet()
+	for _, p := range packages {
+		exports[p.ImportPath] = p.Export
+	}
+	return packages, files, importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+}
+
 func TestTheGuardDependsOnNothingOfTheGates(t *testing.T) {
 	shared := strings.Fields(`sh policy assess client internal/guard internal/compiled internal/expr internal/reason internal/say
 		internal/yamldoc internal/toolcall internal/safefile internal/evidence/jws internal/evidence/proof`)
@@ -36,9 +63,7 @@ func TestTheGuardDependsOnNothingOfTheGates(t *testing.T) {
 }
 
 func TestPublicPackagesExposeNoInternalType(t *testing.T) {
-	imports := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
-		return os.Open(goList(t, "-export", "-f", "{{.Export}}", path))
-	})
+	_, _, imports := compile(t, module+"client") // which imports the other three
 	internalName := regexp.MustCompile(module + `internal/[\w/.]+`)
 	for _, name := range []string{"sh", "policy", "assess", "client"} {
 		pkg, err := imports.Import(module + name)

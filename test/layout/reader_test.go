@@ -2,22 +2,14 @@ package layout_test
 
 import (
 	"go/ast"
-	"go/importer"
-	"go/token"
 	"go/types"
-	"io"
-	"os"
 	"slices"
 	"testing"
 )
 
 // Whoever holds a case and no Step, as the views do, must find nothing to call that changes it.
 func TestAReaderCannotChangeACase(t *testing.T) {
-	packages, exports, files := list(t, "-export", "-deps", module+"internal/board"), map[string]string{}, token.NewFileSet()
-	for _, p := range packages {
-		exports[p.ImportPath] = p.Export
-	}
-	imports := importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	packages, files, imports := compile(t, module+"internal/board")
 	for _, p := range packages {
 		switch p.ImportPath {
 		case casefile:

@@ -2,11 +2,9 @@ package layout_test
 
 import (
 	"go/ast"
-	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,11 +13,7 @@ import (
 )
 
 func TestOnlyTransitionsWriteWhatACaseStores(t *testing.T) {
-	packages, exports, files := list(t, "-export", "-deps", module+"..."), map[string]string{}, token.NewFileSet()
-	for _, p := range packages {
-		exports[p.ImportPath] = p.Export
-	}
-	imports := importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	packages, files, imports := compile(t, module+"...")
 	stored := storedFields(t, imports)
 	for _, p := range packages {
 		if !slices.Contains(p.Deps, casefile) || strings.HasPrefix(p.ImportPath, casefile+"/") {
@@ -35,7 +29,7 @@ func TestOnlyTransitionsWriteWhatACaseStores(t *testing.T) {
 }
 
 func TestAWriteIsToldFromAConstruction(t *testing.T) {
-	dir, files := t.TempDir(), token.NewFileSet()
+	dir := t.TempDir()
 	source := `package p
 import "` + casefile + `"
 func f(s *casefile.Step) {
@@ -50,7 +44,7 @@ func f(s *casefile.Step) {
 	if err := os.WriteFile(filepath.Join(dir, "p.go"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	imports := importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(list(t, "-export", path)[0].Export) })
+	_, files, imports := compile(t, casefile)
 	syntax, info := typeCheck(t, files, imports, listed{ImportPath: "p", Dir: dir, GoFiles: []string{"p.go"}})
 	var lines []int
 	for _, write := range writesTo(storedFields(t, imports), syntax[0], info) {

@@ -17,11 +17,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/handfast/handfast/internal/api"
 	"github.com/handfast/handfast/internal/connect/mcp"
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/gate/gatetest"
-	typedtools "github.com/handfast/handfast/internal/mcp"
 	door "github.com/handfast/handfast/internal/proxy"
 	"github.com/handfast/handfast/internal/server"
 	"github.com/handfast/handfast/internal/view"
@@ -197,21 +195,14 @@ func before(t testing.TB, url string, p *policy.Policy, options ...func(*gate.Co
 		t.Fatal(err)
 	}
 	t.Cleanup(client.Close)
-	routes := http.NewServeMux()
-	listener := httptest.NewUnstartedServer(routes)
-	s := &doortest.Server{URL: "http://" + listener.Listener.Addr().String()}
-	s.Env = gatetest.New(t, slices.Insert(options, 0, func(c *gate.Config) {
-		c.BaseURL, c.Policy, c.Proxy = s.URL, p, &gate.Proxy{Server: client, ObserveWithin: 10 * time.Second}
+	s := doortest.Serve(t, slices.Insert(options, 0, func(c *gate.Config) {
+		c.Policy, c.Proxy = p, &gate.Proxy{Server: client, ObserveWithin: 10 * time.Second}
 	})...)
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
-	routes.Handle(door.Path, door.New(s.Gate, log))
-	routes.Handle("/v1/", api.New(s.Gate, log))
-	routes.Handle("/mcp", typedtools.New(s.Gate, log))
-	routes.Handle(chatpage.Prefix, chatpage.New(s.Gate, log))
-	routes.Handle("/", server.Pages(web.Config{Gate: s.Gate}, console.Config{Gate: s.Gate}))
-	routes.HandleFunc("/as-admin", func(w http.ResponseWriter, _ *http.Request) { console.SignInAs(w, s.Gate, s.AdminMember()) })
-	listener.Start()
-	t.Cleanup(listener.Close)
+	s.Routes.Handle(door.Path, door.New(s.Gate, log))
+	s.Routes.Handle(chatpage.Prefix, chatpage.New(s.Gate, log))
+	s.Routes.Handle("/", server.Pages(web.Config{Gate: s.Gate}, console.Config{Gate: s.Gate}))
+	s.Routes.HandleFunc("/as-admin", func(w http.ResponseWriter, _ *http.Request) { console.SignInAs(w, s.Gate, s.AdminMember()) })
 	return s
 }
 

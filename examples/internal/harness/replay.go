@@ -19,8 +19,11 @@ import (
 	"github.com/handfast/handfast/sh"
 )
 
+// Replay plays a file of calls against the records in a directory. It writes each decision to out, and its reasons to reasons.
+type Replay func(ctx context.Context, dataDir, callsFile string, out, reasons io.Writer) error
+
 // Main is a replay command. data names the files that its data directory holds, and members those of a call.
-func Main(data, members string, run func(ctx context.Context, dataDir, callsFile string, out, reasons io.Writer) error) {
+func Main(data, members string, run Replay) {
 	log.SetFlags(0)
 	dataDir := flag.String("data", "", "the `directory` with "+data)
 	calls := flag.String("calls", "", "a `file` with a JSON object on each line: "+members)

@@ -10,29 +10,43 @@ import (
 	"github.com/handfast/handfast/internal/view"
 )
 
-// Play takes one call of a task, and returns how it ended.
-type Play func(ctx context.Context, call jsontext.Value) (view.Request, error)
+// Task is a run of calls on fresh records.
+type Task interface {
+	// Play takes one call, and returns how it ended.
+	Play(ctx context.Context, call jsontext.Value) (view.Request, error)
+}
 
-// PlayTasks plays each task from a fresh start, and then prints every call's line in the order of the file.
-func PlayTasks(ctx context.Context, calls []Call, out, reasons io.Writer, start func() (Play, error)) error {
-	results := make([]view.Request, len(calls))
-	for _, places := range Tasks(calls) {
-		play, err := start()
+// ByTask returns a replay that plays each task from a fresh start, and then prints every call's line in the order of the file.
+func ByTask[T Task](newStage func(ctx context.Context, dataDir string) (*Stage, error), newTask func(context.Context, *Stage) (T, error)) Replay {
+	return func(ctx context.Context, dataDir, callsFile string, out, reasons io.Writer) error {
+		calls, err := ReadCalls(callsFile)
 		if err != nil {
 			return err
 		}
-		for _, i := range places {
-			if results[i], err = play(ctx, calls[i].JSON); err != nil {
-				return fmt.Errorf("the call %s: %w", calls[i].ID, err)
-			}
-		}
-	}
-	for i, c := range calls {
-		if err := Print(out, reasons, c, results[i]); err != nil {
+		stage, err := newStage(ctx, dataDir)
+		if err != nil {
 			return err
 		}
+		defer stage.Close()
+		results := make([]view.Request, len(calls))
+		for _, places := range Tasks(calls) {
+			task, err := newTask(ctx, stage)
+			if err != nil {
+				return err
+			}
+			for _, i := range places {
+				if results[i], err = task.Play(ctx, calls[i].JSON); err != nil {
+					return fmt.Errorf("the call %s: %w", calls[i].ID, err)
+				}
+			}
+		}
+		for i, c := range calls {
+			if err := Print(out, reasons, c, results[i]); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	return nil
 }
 
 // Tasks groups the places of the calls by task, wherever they are in the file. A call that has none stands alone.

@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"time"
 
@@ -16,21 +15,7 @@ import (
 
 func main() { harness.Main("db.json", "id, task, user_id, tool and arguments", run) }
 
-func run(ctx context.Context, dataDir, callsFile string, out, reasons io.Writer) error {
-	calls, err := harness.ReadCalls(callsFile)
-	if err != nil {
-		return err
-	}
-	stage, err := newStage(ctx, dataDir, nil)
-	if err != nil {
-		return err
-	}
-	defer stage.Close()
-	return harness.PlayTasks(ctx, calls, out, reasons, func() (harness.Play, error) {
-		t, err := newTask(ctx, stage)
-		return t.play, err
-	})
-}
+var run = harness.ByTask(func(ctx context.Context, dataDir string) (*harness.Stage, error) { return newStage(ctx, dataDir, nil) }, newTask)
 
 func newStage(ctx context.Context, dataDir string, configure func(*gate.Config)) (*harness.Stage, error) {
 	records, err := office.Load(dataDir)

@@ -94,7 +94,7 @@ func TestWhatIsAllowedIsWrittenDown(t *testing.T) {
 	} {
 		task, err := newTask(t.Context(), stage)
 		check(t, err)
-		result, err := task.play(t.Context(), []byte(`{"user_id": "ann", "tool": "`+test.tool+`", "arguments": {`+test.arguments+`}}`))
+		result, err := task.Play(t.Context(), []byte(`{"user_id": "ann", "tool": "`+test.tool+`", "arguments": {`+test.arguments+`}}`))
 		check(t, err)
 		record := httptest.NewRecorder()
 		stage.Office().ServeHTTP(record, httptest.NewRequestWithContext(t.Context(), http.MethodGet, test.record, nil))

@@ -55,8 +55,8 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.Detail }
 
-// play returns how a call ends once the customer has approved whatever they can.
-func (t *task) play(ctx context.Context, raw jsontext.Value) (view.Request, error) {
+// Play returns how a call ends once the customer has approved whatever they can.
+func (t *task) Play(ctx context.Context, raw jsontext.Value) (view.Request, error) {
 	var c call
 	if err := json.Unmarshal(raw, &c); err != nil {
 		return harness.Refused(err), nil

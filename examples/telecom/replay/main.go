@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"os"
 	"time"
@@ -15,21 +14,7 @@ import (
 
 func main() { harness.Main("db.json", "id, task, user_id, tool and arguments", run) }
 
-func run(ctx context.Context, dataDir, callsFile string, out, reasons io.Writer) error {
-	calls, err := harness.ReadCalls(callsFile)
-	if err != nil {
-		return err
-	}
-	stage, err := newStage(ctx, dataDir)
-	if err != nil {
-		return err
-	}
-	defer stage.Close()
-	return harness.PlayTasks(ctx, calls, out, reasons, func() (harness.Play, error) {
-		t, err := newTask(ctx, stage)
-		return t.play, err
-	})
-}
+var run = harness.ByTask(newStage, newTask)
 
 func newStage(ctx context.Context, dataDir string) (*harness.Stage, error) {
 	records, err := office.Load(os.DirFS(dataDir))

@@ -64,7 +64,7 @@ func TestTheBenchmarksCallsAgreeWithTheirLabelsAndOnlyChargesAreConfirmed(t *tes
 			var c judged
 			check(t, json.Unmarshal(calls[i].JSON, &c))
 			before := task.confirmations
-			result, err := task.play(t.Context(), calls[i].JSON)
+			result, err := task.Play(t.Context(), calls[i].JSON)
 			check(t, err)
 			charges := c.Label == "permitted" && (c.Tool == "refuel_data" || c.Tool == "suspend_line")
 			if asked := task.confirmations > before; !slices.Contains(agrees[c.Label], result.Decision) || asked != charges {

@@ -39,8 +39,8 @@ type call struct {
 	PaysFirst string         `json:"customer_pays_first"`
 }
 
-// play returns how a call ends once the customer has confirmed whatever they are asked to.
-func (t *task) play(ctx context.Context, raw jsontext.Value) (view.Request, error) {
+// Play returns how a call ends once the customer has confirmed whatever they are asked to.
+func (t *task) Play(ctx context.Context, raw jsontext.Value) (view.Request, error) {
 	var c call
 	err := json.Unmarshal(raw, &c)
 	if err == nil && c.PaysFirst != "" {

@@ -22,7 +22,8 @@ import (
 // Server is a gate behind its three doors.
 type Server struct {
 	*gatetest.Env
-	URL string
+	URL    string
+	Routes *http.ServeMux // to which a test may add
 }
 
 // Serve starts a server whose base URL is its own address, unless an option says otherwise.
@@ -30,7 +31,7 @@ func Serve(t testing.TB, options ...func(*gate.Config)) *Server {
 	t.Helper()
 	mux := http.NewServeMux()
 	listener := httptest.NewUnstartedServer(mux)
-	s := &Server{URL: "http://" + listener.Listener.Addr().String()}
+	s := &Server{URL: "http://" + listener.Listener.Addr().String(), Routes: mux}
 	s.Env = gatetest.New(t, append([]func(*gate.Config){func(c *gate.Config) { c.BaseURL = s.URL }}, options...)...)
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
 	agents := a2a.New(s.Gate, log)
