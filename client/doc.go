@@ -9,5 +9,5 @@
 // carry a case across a restart. For a company with no gate, [CheckOffer] checks what it said in a chat or an email.
 //
 // The company is not trusted. The client calls only the origin that it was given, follows no redirect,
-// and neither accepts an offer that breaks the declaration nor hands on its approval link.
+// and neither accepts an offer that breaks the declaration nor hands on its approval URL.
 package client

@@ -29,7 +29,7 @@ func (k *Case) review(v requestView, asked *Ask) (Request, error) {
 	o := k.offer(r, h)
 	if r.Proposal == nil && o.published.Category == sh.PublicInformation && !sh.IsCore(h.Asked.ActionType) &&
 		r.Report.Execution.Status == NotStarted {
-		return r, nil // with nothing to accept and no link, the label gains the company nothing
+		return r, nil // there is no proposal and no approval URL is passed on, so a false claim to be public information gains nothing
 	}
 	o.check(&r.Check)
 	if k.memory.Concerned && !o.started {

@@ -103,7 +103,7 @@ type caseView struct {
 	Requests  []requestView `json:"requests"`
 }
 
-// requestView leaves out tell_person, which would pass the approval link on unchecked.
+// requestView leaves out tell_person, which would pass the approval URL on unchecked.
 type requestView struct {
 	Report
 	RequestID   string         `json:"request_id"`

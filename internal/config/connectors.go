@@ -11,7 +11,6 @@ import (
 	"github.com/handfast/handfast/internal/connect/mcp"
 	"github.com/handfast/handfast/internal/connect/rest"
 	"github.com/handfast/handfast/internal/connect/signed"
-	"github.com/handfast/handfast/internal/connect/slack"
 	"github.com/handfast/handfast/internal/connect/stripe"
 	"github.com/handfast/handfast/internal/connect/webhook"
 	"github.com/handfast/handfast/internal/connect/zendesk"
@@ -111,7 +110,7 @@ func (l *loader) notices(t *Tenant, f tenantFile) {
 	}
 	t.Gate.Subscribers = map[string]connect.Subscriber{}
 	if f.Slack.Line != 0 {
-		channel, err := slack.New(f.Slack.V)
+		channel, err := webhook.NewSlack(f.Slack.V)
 		l.blame(f.Slack.Line, "slack.", err)
 		t.Gate.Subscribers["slack"] = channel
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/handfast/handfast/internal/connect/mcp"
 	"github.com/handfast/handfast/internal/connect/rest"
 	"github.com/handfast/handfast/internal/connect/signed"
-	"github.com/handfast/handfast/internal/connect/slack"
 	"github.com/handfast/handfast/internal/connect/stripe"
 	"github.com/handfast/handfast/internal/connect/webhook"
 	"github.com/handfast/handfast/internal/connect/zendesk"
@@ -56,7 +55,7 @@ type tenantFile struct {
 	Facts       text                                  `yaml:"facts"`
 	Zendesk     yamldoc.At[zendesk.Config]            `yaml:"zendesk"`
 	Webhooks    []yamldoc.At[webhook.Config]          `yaml:"webhooks"`
-	Slack       yamldoc.At[slack.Config]              `yaml:"slack"`
+	Slack       yamldoc.At[webhook.SlackConfig]       `yaml:"slack"`
 	SignIn      yamldoc.At[evidence.SignInConfig]     `yaml:"sign_in"`
 	StaffSignIn yamldoc.At[evidence.SignInConfig]     `yaml:"staff_sign_in"`
 	AgentAccess yamldoc.At[evidence.AccessConfig]     `yaml:"agent_access"`

@@ -11,7 +11,6 @@ import (
 	"github.com/handfast/handfast/internal/connect/mcp"
 	"github.com/handfast/handfast/internal/connect/rest"
 	"github.com/handfast/handfast/internal/connect/signed"
-	"github.com/handfast/handfast/internal/connect/slack"
 	"github.com/handfast/handfast/internal/connect/stripe"
 	"github.com/handfast/handfast/internal/connect/webhook"
 	"github.com/handfast/handfast/internal/connect/zendesk"
@@ -27,7 +26,7 @@ type example struct {
 		Stripe *stripe.Config
 	}
 	Zendesk  *zendesk.Config
-	Slack    *slack.Config
+	Slack    *webhook.SlackConfig
 	Webhooks []*webhook.Config
 }
 
@@ -58,7 +57,7 @@ func TestTheManualsExamplesLoad(t *testing.T) {
 	loaded := 0
 	for _, block := range regexp.MustCompile("(?s)```yaml(.*?)```").FindAllStringSubmatch(text, -1) {
 		cfg := connecttest.Config[example](t, block[1])
-		loaded += load(t, zendesk.New, cfg.Zendesk) + load(t, slack.New, cfg.Slack)
+		loaded += load(t, zendesk.New, cfg.Zendesk) + load(t, webhook.NewSlack, cfg.Slack)
 		for _, c := range cfg.Connectors {
 			loaded += load(t, signed.New, c.Signed) + load(t, rest.New, c.REST) + load(t, mcp.New, c.MCP) + load(t, stripe.New, c.Stripe)
 		}

@@ -48,11 +48,6 @@ func (t Tool) Required() []string {
 	return root.Required
 }
 
-type schemaWalk struct {
-	root   schema
-	visits int
-}
-
 // TakesText reports whether an argument may be a string, as far as its own type or alternatives say.
 func (t Tool) TakesText(argument string) bool {
 	type typed struct {
@@ -69,7 +64,12 @@ func (t Tool) TakesText(argument string) bool {
 	return slices.ContainsFunc(append(property.AnyOf, typed{property.Type}), func(one typed) bool { return strings.Contains(string(one.Type), `"string"`) })
 }
 
-// paths returns nothing for a value that has no named members.
+type schemaWalk struct {
+	root   schema
+	visits int
+}
+
+// paths returns the names within a schema, as Arguments gives them. A value with no named members has none.
 func (w *schemaWalk) paths(raw jsontext.Value, depth int) (paths []string) {
 	var s schema
 	if w.visits++; depth == maxArgumentDepth || w.visits > maxSchemaVisits || json.Unmarshal(raw, &s) != nil {

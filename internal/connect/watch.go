@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Call is a call to a back office, as an operator is shown it. It leaves out the address and the headers, which hold credentials.
+// Call is a call to a back office, as an operator is shown it. It leaves out the base URL and the headers, which hold credentials.
 type Call struct {
 	Place  string         `json:"place,omitzero"` // in the configuration
 	Target string         `json:"target"`         // such as GET /orders/1042, or a tool's name
@@ -28,8 +28,7 @@ func AsJSON(content []byte) jsontext.Value {
 	} else if jsontext.Value(content).IsValid() {
 		return content
 	}
-	quoted, _ := jsontext.AppendQuote(nil, content) // bytes that are not UTF-8 are replaced
-	return quoted
+	return quoted(string(content))
 }
 
 type watcherKey struct{}

@@ -13,10 +13,10 @@ import (
 // theirs is a company's text, made fit for a model to read. It goes only in a field named company_says.
 type theirs = jsontext.Value
 
-var address = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://|www\.)\S*`)
+var anyURL = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://|www\.)\S*`)
 
-// quote writes a value with its hidden characters shown and its addresses taken out,
-// so that a link which the client has held back does not arrive in a sentence.
+// quote writes a value with its hidden characters shown and its URLs taken out,
+// so that an approval URL which the client has held back does not arrive in a sentence.
 func quote(value any) theirs {
 	unreadable := theirs(`{"unreadable":true}`)
 	data, err := json.Marshal(value, json.Deterministic(true))
@@ -28,7 +28,7 @@ func quote(value any) theirs {
 	for {
 		token, err := dec.ReadToken()
 		if token.Kind() == '"' {
-			token = jsontext.String(sh.Printable(address.ReplaceAllString(token.String(), "[address removed]")))
+			token = jsontext.String(sh.Printable(anyURL.ReplaceAllString(token.String(), "[address removed]")))
 		}
 		if err != nil || enc.WriteToken(token) != nil {
 			return unreadable

@@ -75,7 +75,8 @@ type Inputs struct {
 	Context  assess.Context            `json:"context,omitzero"` // without facts and evidence
 }
 
-// VerdictOf sums up a decision. Its reasons may or may not include the want of the customer's confirmation.
+// VerdictOf sums up a decision as it would have stood once the customer had confirmed. So it passes over the reasons that
+// a confirmation or a wait would clear. waived says that nobody would have been asked to confirm.
 func VerdictOf(a *policy.Action, reasons []assess.Reason, waived bool) Verdict {
 	reasons = values.Filter(reasons, func(why assess.Reason) bool {
 		return why.Code != reason.AuthorityRequired && why.Code != reason.RepeatAction && reason.Of(why.Code).ClearedBy != reason.Time ||

@@ -18,7 +18,7 @@ type Replayed struct {
 	Same      int64    `json:"same"`
 	Changed   int64    `json:"changed"`
 	Uncertain int64    `json:"uncertain"` // the draft needs something that was not stored
-	Older     int64    `json:"older"`     // these were not tried: they have been erased, or are past MaxReplayed
+	Older     int64    `json:"older"`     // these were not tried: they have been erased, or are past maxReplayed
 	Changes   []Change `json:"changes"`   // the first of those that are changed or uncertain
 }
 
@@ -29,8 +29,8 @@ type Change struct {
 	Lacks []string `json:"lacks,omitzero"`
 }
 
-// MaxReplayed is how many of each tool's latest calls with each verdict are tried.
-const MaxReplayed = 10_000
+// maxReplayed is how many of each tool's latest calls with each verdict are tried.
+const maxReplayed = 10_000
 
 // Replay tries a draft on the observed calls that are still kept. It lists at most limit changes.
 func Replay(ctx context.Context, s *store.Store, draft *policy.Policy, limit int) (r Replayed, err error) {
@@ -42,7 +42,7 @@ func Replay(ctx context.Context, s *store.Store, draft *policy.Policy, limit int
 	for _, t := range tools {
 		r.Older += t.Calls
 		for _, would := range woulds {
-			calls, err := latest(ctx, s, t.Tool, would, MaxReplayed)
+			calls, err := latest(ctx, s, t.Tool, would, maxReplayed)
 			if err != nil {
 				return r, err
 			}

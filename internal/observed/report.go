@@ -11,7 +11,6 @@ import (
 
 	"github.com/handfast/handfast/internal/event"
 	"github.com/handfast/handfast/internal/store"
-	"github.com/handfast/handfast/internal/values"
 )
 
 // Tool is what was observed of one tool.
@@ -37,6 +36,14 @@ type Reason struct {
 
 func (t *Tool) count(would Would) *int64 {
 	return map[Would]*int64{Allowed: &t.Allowed, Confirmed: &t.Confirmed, Reviewed: &t.Reviewed, Denied: &t.Denied, Unchecked: &t.Unchecked}[would]
+}
+
+func (t *Tool) countReason(more Reason) {
+	if i := slices.IndexFunc(t.Reasons, func(r Reason) bool { return r.Would == more.Would && r.Code == more.Code }); i >= 0 {
+		t.Reasons[i].Calls += more.Calls
+	} else {
+		t.Reasons = append(t.Reasons, more)
+	}
 }
 
 // searched is how many of a stream's latest calls are looked through for examples of each reason.
@@ -73,31 +80,33 @@ func Report(ctx context.Context, s *store.Store, since time.Time, examples int) 
 
 func counts(ctx context.Context, s *store.Store, since time.Time) ([]*Tool, error) {
 	tallies, err := s.Tallies(ctx, since)
-	byName, reasons := map[string]*Tool{}, map[string]map[Reason]int64{}
+	if err != nil {
+		return nil, err
+	}
+	byName := map[string]*Tool{}
+	tool := func(name string) *Tool {
+		if byName[name] == nil {
+			byName[name] = &Tool{Tool: name, Reasons: []Reason{}, Examples: []Call{}}
+		}
+		return byName[name]
+	}
 	for _, tally := range tallies {
 		if rest, ok := strings.CutPrefix(tally.Name, countPrefix); ok {
 			would, name, _ := strings.Cut(rest, ".")
-			t := cmp.Or(byName[name], &Tool{Tool: name})
-			byName[name], t.Calls = t, t.Calls+tally.Total
-			*t.count(Would(would)) += tally.Total
+			tool(name).Calls += tally.Total
+			*tool(name).count(Would(would)) += tally.Total
 		} else if rest, ok := strings.CutPrefix(tally.Name, reasonPrefix); ok {
 			would, rest, _ := strings.Cut(rest, ".")
 			code, name, _ := strings.Cut(rest, " ")
-			key, totals := Reason{Would: Would(would), Code: code}, reasons[name]
-			values.Set(&totals, key, totals[key]+tally.Total)
-			reasons[name] = totals
+			tool(name).countReason(Reason{Would(would), code, tally.Total})
 		}
 	}
-	for name, t := range byName {
-		t.Reasons, t.Examples = []Reason{}, []Call{}
-		for r, calls := range reasons[name] {
-			t.Reasons = append(t.Reasons, Reason{r.Would, r.Code, calls})
-		}
+	for _, t := range byName {
 		slices.SortFunc(t.Reasons, func(a, b Reason) int {
 			return cmp.Or(cmp.Compare(b.Calls, a.Calls), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Would, b.Would))
 		})
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b *Tool) int { return cmp.Compare(a.Tool, b.Tool) }), err
+	return slices.SortedFunc(maps.Values(byName), func(a, b *Tool) int { return cmp.Compare(a.Tool, b.Tool) }), nil
 }
 
 // latest returns the calls of one tool and verdict that have not been erased, newest first.
@@ -116,9 +125,6 @@ func latest(ctx context.Context, s *store.Store, tool string, would Would, limit
 	return calls, err
 }
 
-// ErrNoCall is for an ID that names no call that is still kept.
-var ErrNoCall = errors.New("no observed call has that ID, or it has been erased")
-
 // Find returns one call by its ID.
 func Find(ctx context.Context, s *store.Store, id string) (Call, error) {
 	tools, err := counts(ctx, s, time.Unix(0, 0))
@@ -134,5 +140,5 @@ func Find(ctx context.Context, s *store.Store, id string) (Call, error) {
 			return n.Data, err
 		}
 	}
-	return Call{}, cmp.Or(err, ErrNoCall)
+	return Call{}, cmp.Or(err, errors.New("no observed call has that ID, or it has been erased"))
 }

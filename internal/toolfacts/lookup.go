@@ -48,7 +48,7 @@ func (c *Call) lookUpEach(name string, lookup *compiled.Lookup) (jsontext.Value,
 	}
 	results := make([]jsontext.Value, len(items))
 	for i, item := range items {
-		if results[i], err = c.lookUp(name, lookup, c.with("item", item)); err != nil {
+		if results[i], err = c.lookUp(name, lookup, with(c.variable, "item", item)); err != nil {
 			return nil, err
 		}
 	}

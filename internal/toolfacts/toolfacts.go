@@ -32,7 +32,7 @@ type Call struct {
 
 	// Use calls a tool for the lookup with a name, and returns what it says. ErrRefused means that it gave an error.
 	Use func(lookup, tool string, arguments jsontext.Value) (jsontext.Value, error)
-	// Result is Use for this call itself. It is asked only if the owner cannot be known without it.
+	// Result makes this call itself, and returns as Use does. It is used only if the owner cannot be known without it.
 	Result func() (jsontext.Value, error)
 	// Known holds the lookups that have been made, by name. Any that it has at the start are not made again.
 	Known map[string]jsontext.Value
@@ -42,9 +42,9 @@ type Call struct {
 	args     expr.Object
 	parsed   map[string]any
 	failed   map[string]error
-	answered bool  // the owner has read the result
-	unfit    bool  // the owner failed, though every call that it needed succeeded
-	silence  error // the first call that had no answer
+	answered bool  // the policy's owner expression has read the call's result
+	unfit    bool  // that expression failed, though every call that it needed succeeded
+	silence  error // the error of the first call that had no answer
 }
 
 // ErrRefused is a tool's own error, such as for a record that it does not have.
@@ -179,7 +179,7 @@ func (c *Call) Failed(text string, movesMoney bool) bool {
 	if when == nil {
 		return !movesMoney
 	}
-	value, err := when.Eval(c.with("error", text))
+	value, err := when.Eval(with(c.variable, "error", text))
 	return err == nil && value == true
 }
 
@@ -218,9 +218,7 @@ func partOf(value jsontext.Value, names []string) jsontext.Value {
 	return ident.Encode(members)
 }
 
-// with returns the call's variables and one more.
-func (c *Call) with(name string, value any) expr.Lazy { return with(c.variable, name, value) }
-
+// with returns the variables and one more.
 func with(variables expr.Lazy, name string, value any) expr.Lazy {
 	return func(wanted string) (any, bool) {
 		if wanted == name {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/handfast/handfast/internal/connect"
 	"github.com/handfast/handfast/internal/connect/connecttest"
+	"github.com/handfast/handfast/internal/connect/mapping"
 	"github.com/handfast/handfast/internal/connect/mcp"
 	"github.com/handfast/handfast/internal/testkit"
 )
@@ -36,7 +37,7 @@ func TestABackOfficeOnThePythonSDK(t *testing.T) {
 		testkit.Missing(t, "HANDFAST_TEST_PYTHON, the path of a Python that has the mcp package")
 	}
 	url := serve(t, command(t, python, "shop.py"))
-	open := func(order, refunds string) *mcp.Connector {
+	open := func(order, refunds string) *mapping.Connector {
 		return must(mcp.New(connecttest.Config[mcp.Config](t, fmt.Sprintf(pythonShop, url, order, refunds))))
 	}
 	for _, tool := range []string{"order_as_text", "order_or_words", "order_untyped", "order_as_model"} {

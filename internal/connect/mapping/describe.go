@@ -19,10 +19,9 @@ type Description struct {
 // Describe tells how an action type is mapped.
 func (c *Connector) Describe(actionType string) Description {
 	a, chain := c.actions[actionType], c.chain(actionType)
-	reads := a.read != nil
 	return Description{
 		Writes:          a.execution != nil,
-		Reads:           reads,
+		Reads:           a.read != nil,
 		ReadsAccount:    a.read["account"] || a.read["facts"],
 		FactsWithoutRef: chain != nil && chain.result[refName] == nil,
 	}

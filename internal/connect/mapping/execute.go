@@ -41,7 +41,7 @@ func (b builder[C]) execute(s Scope, cfg Execute[C], lookup handler) *execution 
 
 func (e *execution) run(ctx context.Context, vars Vars) (connect.Outcome, error) {
 	calls, err := e.plan(vars)
-	if errors.Is(err, ErrUnsendable) { // nor could any other attempt be sent
+	if errors.Is(err, ErrUnsendable) { // no later attempt could be sent either
 		return connect.Outcome{State: connect.Failed, Detail: err.Error()}, nil
 	} else if err != nil {
 		return connect.Outcome{}, outbound.NotSent(err)
@@ -69,7 +69,7 @@ func (e *execution) first(ctx context.Context, vars Vars, call ready) (connect.O
 	why := cmp.Or(reply.Refusal, errors.New("the answer is one that failed_when names"))
 	unknown := fmt.Errorf("%s: %w", e.path, why)
 	if !refused {
-		if reply.busy() || reply.Unclear || reply.Errors != nil { // failed_when was written for answers of another shape
+		if reply.busy() || reply.Unclear || reply.Errors != nil { // failed_when is not expected to fit these, so its own error would mislead
 			return connect.Outcome{}, unknown
 		}
 		return connect.Outcome{}, errors.Join(unknown, err)
@@ -114,6 +114,6 @@ func (e *execution) confirm(ctx context.Context, vars Vars, failed connect.Outco
 	return found, nil
 }
 
-// afterSending keeps only the words of a later call's error. That it was not sent, or was turned away, must not be
-// taken to mean the same of the order.
+// afterSending keeps only the words of the error of a call that follows the order's own. If it still wrapped ErrNotSent
+// or a BusyError, the gate would conclude that the order itself had not been sent.
 func afterSending(err error) error { return errors.New(err.Error()) }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"cel.dev/cel-go/cel"
-
 	"github.com/handfast/handfast/internal/connect"
 )
 
@@ -20,13 +18,8 @@ func (b builder[C]) sequels(s Scope, configs []Then[C]) (sequels []sequel) {
 		s.At("then").Fault("several calls cannot be repeated under one key; remove key_lifetime")
 	}
 	for i, cfg := range configs {
-		here := s.At(fmt.Sprintf("then[%d]", i))
-		q := sequel{when: here.At("when").optional(cfg.When, cel.BoolType), each: here.At("each").optional(cfg.Each, anyList)}
-		if cfg.Each != "" {
-			here = here.with(cel.DynType, "item")
-		}
-		q.call = b.call(here, cfg.Call, true)
-		sequels = append(sequels, q)
+		when, each, here := s.At(fmt.Sprintf("then[%d]", i)).whenAndEach(cfg.When, cfg.Each)
+		sequels = append(sequels, sequel{when, each, b.call(here, cfg.Call, true)})
 	}
 	return sequels
 }

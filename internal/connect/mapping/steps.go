@@ -29,16 +29,8 @@ func (b builder[C]) steps(s Scope, configs []Step[C]) ([]step, []Scope) {
 	scopes := []Scope{s}
 	for i, cfg := range configs {
 		here, reads := s.At(fmt.Sprintf("steps[%d]", i)).watch()
-		compiled := step{
-			name:     cfg.Name,
-			when:     here.At("when").optional(cfg.When, cel.BoolType),
-			each:     here.At("each").optional(cfg.Each, anyList),
-			optional: cfg.Optional,
-			reads:    reads,
-		}
-		if cfg.Each != "" {
-			here = here.with(cel.DynType, "item")
-		}
+		compiled := step{name: cfg.Name, optional: cfg.Optional, reads: reads}
+		compiled.when, compiled.each, here = here.whenAndEach(cfg.When, cfg.Each)
 		if cfg.Value == "" || calls(cfg.Call, cfg.List, cfg.MissingWhen) {
 			compiled.fetch = new(b.fetch(here, cfg.Call, cfg.List, cfg.MissingWhen))
 			here = here.withReply()
@@ -56,6 +48,15 @@ func (b builder[C]) steps(s Scope, configs []Step[C]) ([]step, []Scope) {
 		scopes = append(scopes, s)
 	}
 	return steps, scopes
+}
+
+// whenAndEach compiles the two fields that say how often a call is made, and returns the scope of the call itself.
+func (s Scope) whenAndEach(when, each string) (condition, list *Expr, call Scope) {
+	condition, list = s.At("when").optional(when, cel.BoolType), s.At("each").optional(each, anyList)
+	if each != "" {
+		s = s.with(cel.DynType, "item")
+	}
+	return condition, list, s
 }
 
 // calls reports whether any part of a call is configured.

@@ -40,14 +40,14 @@ type Client struct {
 
 // Open checks the configuration. It makes no call.
 func Open(cfg Server) (*Client, error) {
-	address, client, openErr := cfg.Access.Open(cfg.URL, cfg.Timeout)
+	endpoint, client, openErr := cfg.Access.Open(cfg.URL, cfg.Timeout)
 	header, headerErr := outbound.Headers(cfg.Headers)
 	if err := errors.Join(openErr, headerErr); err != nil {
 		return nil, err
 	}
 	header.Set("Content-Type", "application/json")
 	header.Set("Accept", "application/json, text/event-stream")
-	return &Client{url: address.String(), http: client, header: header}, nil
+	return &Client{url: endpoint.String(), http: client, header: header}, nil
 }
 
 // About implements connect.ToolServer.

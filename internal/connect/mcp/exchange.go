@@ -16,8 +16,8 @@ import (
 	"github.com/handfast/handfast/internal/tracing"
 )
 
-// MaxAnswer is the size of the largest answer that is read. Many servers send a result twice, as text and as data.
-const MaxAnswer = 16 << 20
+// maxAnswer is the size of the largest answer that is read. Many servers send a result twice, as text and as data.
+const maxAnswer = 16 << 20
 
 // These never quote the server, whose words may hold a customer's data.
 var (
@@ -82,7 +82,7 @@ func (c *Client) tell(ctx context.Context, s *session, method, body string) erro
 
 // exchange makes one request, and returns its answer and any session that the server names.
 func (c *Client) exchange(ctx context.Context, s *session, r request) (_ *connect.ToolReply, sessionID string, err error) {
-	if ctx = outbound.UpTo(ctx, MaxAnswer); r.reads {
+	if ctx = outbound.UpTo(ctx, maxAnswer); r.reads {
 		ctx = outbound.ReadOnly(ctx)
 	}
 	id := strconv.FormatInt(c.lastID.Add(1), 10)
@@ -111,7 +111,7 @@ func (c *Client) exchange(ctx context.Context, s *session, r request) (_ *connec
 
 func readBody(resp *http.Response, id string) (*connect.ToolReply, error) {
 	defer resp.Body.Close()
-	body := bytes.NewBuffer(make([]byte, 0, min(max(resp.ContentLength, 0), MaxAnswer)+bytes.MinRead))
+	body := bytes.NewBuffer(make([]byte, 0, min(max(resp.ContentLength, 0), maxAnswer)+bytes.MinRead))
 	if _, err := body.ReadFrom(resp.Body); err != nil {
 		return nil, fmt.Errorf("reading the answer: %w", err)
 	}

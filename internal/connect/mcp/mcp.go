@@ -2,10 +2,7 @@
 package mcp
 
 import (
-	"context"
 	"errors"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/handfast/handfast/internal/connect"
 	"github.com/handfast/handfast/internal/connect/mapping"
@@ -23,16 +20,13 @@ type Call struct {
 	Arguments map[string]string `yaml:"arguments"` // expressions
 }
 
-// Connector is a connect.FactSource and a connect.Executor.
-type Connector struct{ *mapping.Connector }
-
 type server struct {
-	*Client
+	client    *Client
 	trustsKey bool
 }
 
 // New checks the configuration and compiles its expressions. It makes no call.
-func New(cfg Config) (*Connector, error) {
+func New(cfg Config) (*mapping.Connector, error) {
 	client, openErr := Open(cfg.Server)
 	var missingErr error
 	if cfg.Mapping.MissingWhen == "" { // an error for an invented resource alone would show which ones are real
@@ -44,7 +38,7 @@ func New(cfg Config) (*Connector, error) {
 	if err := errors.Join(openErr, missingErr, mappingErr); err != nil {
 		return nil, err
 	}
-	return &Connector{mapped}, nil
+	return mapped, nil
 }
 
 func (srv server) compile(call Call, s mapping.Scope, writes bool) mapping.Caller {
@@ -56,24 +50,7 @@ func (srv server) compile(call Call, s mapping.Scope, writes bool) mapping.Calle
 		s.At("arguments").Fault("none passes key, so a repeat would act twice; pass it, or remove key_lifetime")
 	}
 	return func(vars mapping.Vars) (mapping.Prepared, error) {
-		values, err := arguments.Eval(vars)
-		return prepared{srv, call.Tool, values, writes}, err
+		filled, err := arguments.JSON(vars)
+		return prepared{srv.client, connect.ToolCall{Tool: call.Tool, Arguments: filled, Reads: !writes}}, err
 	}
-}
-
-// prepared is a use of a tool with its arguments filled in.
-type prepared struct {
-	server
-	tool      string
-	arguments map[string]any
-	writes    bool
-}
-
-func (p prepared) Send(ctx context.Context) (mapping.Reply, error) {
-	return p.call(ctx, p.tool, p.arguments, p.writes)
-}
-
-func (p prepared) Show() connect.Call {
-	arguments, _ := json.Marshal(p.arguments, json.Deterministic(true)) // they came from JSON
-	return connect.Call{Target: p.tool, Body: arguments}
 }

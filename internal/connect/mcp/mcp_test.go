@@ -16,6 +16,7 @@ import (
 
 	"github.com/handfast/handfast/internal/connect"
 	"github.com/handfast/handfast/internal/connect/connecttest"
+	"github.com/handfast/handfast/internal/connect/mapping"
 	"github.com/handfast/handfast/internal/connect/mcp"
 )
 
@@ -92,9 +93,9 @@ func newShop(t *testing.T, options *sdk.StreamableHTTPOptions) *connecttest.Serv
 	}))
 }
 
-func open(t *testing.T, server *connecttest.Server, mapping string) *mcp.Connector {
+func open(t *testing.T, server *connecttest.Server, mapped string) *mapping.Connector {
 	t.Helper()
-	c, err := mcp.New(connecttest.Config[mcp.Config](t, "url: "+server.URL+"/order-1042\n"+mapping))
+	c, err := mcp.New(connecttest.Config[mcp.Config](t, "url: "+server.URL+"/order-1042\n"+mapped))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,9 +33,9 @@ func (a Access) Locate(find func(path string) string) {
 // Open is the package's [Open] for a back office. The client also presents the credentials and the certificate,
 // and calls nothing for as long as a Retry-After asks.
 func (a Access) Open(rawURL string, timeout time.Duration) (*url.URL, *http.Client, error) {
-	address, timeout, openErr := a.Plain.checkEndpoint(rawURL, timeout)
+	endpoint, timeout, openErr := a.Plain.checkEndpoint(rawURL, timeout)
 	tlsConfig, tlsErr := a.TLS.load()
-	if openErr == nil && a.TLS != nil && address.Scheme != "https" {
+	if openErr == nil && a.TLS != nil && endpoint.Scheme != "https" {
 		openErr = errors.New("tls: the url must then begin with https")
 	}
 	if err := errors.Join(openErr, tlsErr, a.OAuth.check(a.Plain), a.Basic.check()); err != nil {
@@ -48,7 +48,7 @@ func (a Access) Open(rawURL string, timeout time.Duration) (*url.URL, *http.Clie
 	if a.OAuth != nil {
 		client = WithToken(client, a.OAuth.Header, a.OAuth.grant(patient(a.Plain.client(timeout, tlsConfig))))
 	}
-	return address, client, nil
+	return endpoint, client, nil
 }
 
 // passTrace tells the company's own system which trace a call belongs to. No other party is told.

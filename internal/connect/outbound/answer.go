@@ -2,9 +2,11 @@ package outbound
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -31,6 +33,19 @@ func Do(client *http.Client, req *http.Request) (Answer, error) {
 	}
 	// PHP sends a byte order mark if any one of a site's files has one.
 	return Answer{resp.StatusCode, resp.Header, bytes.TrimLeft(content, "\uFEFF")}, nil
+}
+
+// PostJSON is [Do] for a POST of JSON, with any further headers.
+func PostJSON(ctx context.Context, client *http.Client, to *url.URL, body []byte, headers map[string]string) (Answer, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, to.String(), bytes.NewReader(body))
+	if err != nil {
+		return Answer{}, NotSent(Scrub(err))
+	}
+	req.Header.Set("Content-Type", "application/json")
+	for name, value := range headers {
+		req.Header.Set(name, value)
+	}
+	return Do(client, req)
 }
 
 // Err is nil for a 2xx answer and a [connect.BusyError] for 429. It never quotes the body.

@@ -20,9 +20,6 @@ import (
 // MaxBody is the size of the largest answer that a Client reads.
 const MaxBody = 4 << 20
 
-// ErrTooLarge comes from reading an answer past the limit.
-var ErrTooLarge = errors.New("the answer is too large")
-
 // Client returns a client that gives each exchange, body included, at most timeout. It follows no redirect,
 // refuses plain HTTP except to loopback, and never repeats a request that may change something.
 // An error from before the first byte was written wraps [connect.ErrNotSent].
@@ -108,7 +105,7 @@ type body struct {
 func (b *body) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
 	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		err = fmt.Errorf("%w: the most is %d MiB", ErrTooLarge, over.Limit>>20)
+		err = fmt.Errorf("the answer is too large: the most is %d MiB", over.Limit>>20)
 	}
 	return n, err
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// CheckURL parses a configured address. Its errors do not repeat the address, which can hold a secret.
+// CheckURL parses a configured URL. Its errors do not repeat the URL, which can hold a secret.
 func CheckURL(raw string) (*url.URL, error) { return PlainHosts(nil).checkURL(raw) }
 
 func (h PlainHosts) checkURL(raw string) (*url.URL, error) {
@@ -28,13 +28,13 @@ func (h PlainHosts) checkURL(raw string) (*url.URL, error) {
 	return u, nil
 }
 
-// Open checks a connector's url and timeout fields, and returns its address and a client.
+// Open checks a connector's url and timeout fields, and returns its URL and a client.
 // A zero timeout means ten seconds.
 func Open(rawURL string, timeout time.Duration) (*url.URL, *http.Client, error) {
 	return PlainHosts(nil).Open(rawURL, timeout)
 }
 
-// Open is the package's [Open], for an address that may be plain HTTP to one of the hosts.
+// Open is the package's [Open], for a URL that may be plain HTTP to one of the hosts.
 func (h PlainHosts) Open(rawURL string, timeout time.Duration) (*url.URL, *http.Client, error) {
 	u, timeout, err := h.checkEndpoint(rawURL, timeout)
 	if err != nil {

@@ -1,7 +1,6 @@
 package outbound
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -35,15 +34,11 @@ func (s Signer) Post(ctx context.Context, client *http.Client, to *url.URL, id s
 	if err != nil {
 		return Answer{}, NotSent(err)
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, to.String(), bytes.NewReader(body))
-	if err != nil {
-		return Answer{}, NotSent(Scrub(err))
-	}
-	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set(webhooks.HeaderWebhookID, id)
-	req.Header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	req.Header.Set(webhooks.HeaderWebhookSignature, signature)
-	return Do(client, req)
+	return PostJSON(ctx, client, to, body, map[string]string{
+		webhooks.HeaderWebhookID:        id,
+		webhooks.HeaderWebhookTimestamp: strconv.FormatInt(now.Unix(), 10),
+		webhooks.HeaderWebhookSignature: signature,
+	})
 }
 
 // Verify checks a message's signature, and that it was made within five minutes of now.

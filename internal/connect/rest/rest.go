@@ -35,9 +35,6 @@ type Call struct {
 	Variables map[string]string `yaml:"variables"`
 }
 
-// Connector is a connect.FactSource and a connect.Executor.
-type Connector struct{ *mapping.Connector }
-
 type api struct {
 	base      *url.URL
 	client    *http.Client
@@ -46,7 +43,7 @@ type api struct {
 }
 
 // New checks the configuration and compiles its expressions. It makes no call.
-func New(cfg Config) (*Connector, error) {
+func New(cfg Config) (*mapping.Connector, error) {
 	base, client, openErr := cfg.Access.Open(cfg.URL, cfg.Timeout)
 	header, headerErr := outbound.Headers(cfg.Headers)
 	a := api{base, client, header, cmp.Or(cfg.KeyHeader, "Idempotency-Key")}
@@ -58,5 +55,5 @@ func New(cfg Config) (*Connector, error) {
 	if err := errors.Join(openErr, headerErr, keyErr, mappingErr); err != nil {
 		return nil, err
 	}
-	return &Connector{mapped}, nil
+	return mapped, nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/handfast/handfast/internal/connect"
 	"github.com/handfast/handfast/internal/connect/connecttest"
+	"github.com/handfast/handfast/internal/connect/mapping"
 	"github.com/handfast/handfast/internal/connect/rest"
 )
 
@@ -100,9 +101,9 @@ func newShop(t *testing.T) *connecttest.Server {
 	}))
 }
 
-func open(t *testing.T, server *connecttest.Server, mapping string) *rest.Connector {
+func open(t *testing.T, server *connecttest.Server, mapped string) *mapping.Connector {
 	t.Helper()
-	c, err := rest.New(connecttest.Config[rest.Config](t, "url: "+server.URL+"/v1/\n"+mapping))
+	c, err := rest.New(connecttest.Config[rest.Config](t, "url: "+server.URL+"/v1/\n"+mapped))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,14 +51,14 @@ type message[T any] struct {
 
 // New checks the configuration. It makes no call.
 func New(cfg Config) (*Connector, error) {
-	address, client, openErr := cfg.Access.Open(cfg.URL, cfg.Timeout)
+	endpoint, client, openErr := cfg.Access.Open(cfg.URL, cfg.Timeout)
 	signer, secretErr := outbound.NewSigner(cfg.Secret)
 	promises := connect.Promises{KeyLifetime: cfg.KeyLifetime, Reversible: cfg.Reversible}
 	if err := errors.Join(openErr, secretErr, promises.Check()); err != nil {
 		return nil, err
 	}
 	client = outbound.Watchable(client, func(*http.Request) string { return http.MethodPost })
-	return &Connector{address, client, signer, promises}, nil
+	return &Connector{endpoint, client, signer, promises}, nil
 }
 
 // NewSecret returns a random secret for both sides to share.

@@ -28,12 +28,19 @@ func (c *Connector) unnamed() error {
 	return fmt.Errorf("stripe: the fact %q, which payment_fact names, is missing or is not %s", c.paymentFact, want)
 }
 
+// plan returns the payment to refund and the amount in Stripe's units, or why the order can never be carried out.
+func (c *Connector) plan(o connect.Order) (paymentID, int64, error) {
+	id, ok := c.paymentOf(o.Proposal.ResourceRef, o.Facts)
+	if !ok {
+		return "", 0, c.unnamed()
+	}
+	amount, err := c.approvedAmount(o.Proposal)
+	return id, amount, err
+}
+
 // Vet finds what would make Execute fail before any call.
 func (c *Connector) Vet(o connect.Order) error {
-	if _, ok := c.paymentOf(o.Proposal.ResourceRef, o.Facts); !ok {
-		return c.unnamed()
-	}
-	_, err := c.approvedAmount(o.Proposal)
+	_, _, err := c.plan(o)
 	return err
 }
 
@@ -43,13 +50,9 @@ func (c *Connector) Executes(actionType string) bool { return actionType == "ref
 // Execute refunds exactly what was approved, or fails having changed nothing.
 // It looks for the order's refund first, so that a repeat is harmless even after Stripe has forgotten the key.
 func (c *Connector) Execute(ctx context.Context, o connect.Order) (connect.Outcome, error) {
-	amount, err := c.approvedAmount(o.Proposal)
+	id, amount, err := c.plan(o)
 	if err != nil {
 		return failed(err), nil
-	}
-	id, ok := c.paymentOf(o.Proposal.ResourceRef, o.Facts)
-	if !ok {
-		return failed(c.unnamed()), nil
 	}
 	p, err := c.payment(ctx, id)
 	if err != nil {
@@ -85,11 +88,10 @@ func refundParams(o connect.Order, id paymentID, amount int64) *sdk.RefundCreate
 
 // Preview implements connect.Previewer.
 func (c *Connector) Preview(_ context.Context, o connect.Order) (connect.Preview, error) {
-	if err := c.Vet(o); err != nil {
+	id, amount, err := c.plan(o)
+	if err != nil {
 		return connect.Preview{}, err
 	}
-	amount, _ := c.approvedAmount(o.Proposal) // both have been vetted
-	id, _ := c.paymentOf(o.Proposal.ResourceRef, o.Facts)
 	var body form.Values
 	form.AppendTo(&body, refundParams(o, id, amount))
 	return connect.Preview{Calls: []connect.Call{{Target: "POST /v1/refunds", Body: connect.AsJSON([]byte(body.Encode()))}}}, nil

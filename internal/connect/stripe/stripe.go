@@ -41,7 +41,7 @@ var apiKey = regexp.MustCompile(`^[sr]k_\w+$`)
 // New checks the configuration. It makes no call.
 func New(cfg Config) (*Connector, error) {
 	key, webhookSecret := strings.TrimSpace(cfg.APIKey), strings.TrimSpace(cfg.WebhookSecret)
-	address, client, err := outbound.Access{}.Open(cmp.Or(cfg.URL, sdk.APIURL), cfg.Timeout)
+	endpoint, client, err := outbound.Access{}.Open(cmp.Or(cfg.URL, sdk.APIURL), cfg.Timeout)
 	faults := []error{err}
 	if !apiKey.MatchString(key) {
 		faults = append(faults, errors.New("api_key: want a restricted key (rk_...) or a secret key (sk_...)"))
@@ -56,7 +56,7 @@ func New(cfg Config) (*Connector, error) {
 		return nil, err
 	}
 	backends := sdk.NewBackendsWithConfig(&sdk.BackendConfig{
-		URL:               new(address.String()),
+		URL:               new(endpoint.String()),
 		HTTPClient:        outbound.Watchable(client, func(r *http.Request) string { return r.Method + " " + r.URL.RequestURI() }),
 		EnableTelemetry:   new(false),
 		MaxNetworkRetries: new(int64(0)),

@@ -1,4 +1,4 @@
-// Package webhook delivers notices to a URL as Standard Webhooks.
+// Package webhook delivers notices to a URL: signed, as Standard Webhooks, or as messages in a Slack channel.
 package webhook
 
 import (
@@ -46,7 +46,7 @@ type Subscriber struct {
 
 // New checks the configuration. It makes no call.
 func New(cfg Config) (*Subscriber, error) {
-	address, client, openErr := cfg.Plain.Open(cfg.URL, cfg.Timeout)
+	endpoint, client, openErr := cfg.Plain.Open(cfg.URL, cfg.Timeout)
 	signer, secretErr := outbound.NewSigner(cfg.Secret)
 	faults := []error{openErr, secretErr}
 	for _, event := range cfg.Events {
@@ -63,7 +63,7 @@ func New(cfg Config) (*Subscriber, error) {
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
-	return &Subscriber{address, client, signer, cfg.Events, cfg.Actions, cfg.Reads}, nil
+	return &Subscriber{endpoint, client, signer, cfg.Events, cfg.Actions, cfg.Reads}, nil
 }
 
 // Wants reports whether the receiver asked for such a notice. Naming a read in actions is asking for it.

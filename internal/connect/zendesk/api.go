@@ -97,8 +97,8 @@ func (a *api) send(ctx context.Context, r request) (answer outbound.Answer, err 
 			return answer, err
 		}
 	}
-	address := url.URL{Scheme: a.base.Scheme, Host: a.base.Host, Path: r.path, RawQuery: r.query.Encode()}
-	req, err := http.NewRequestWithContext(ctx, r.method, address.String(), bytes.NewReader(body))
+	endpoint := url.URL{Scheme: a.base.Scheme, Host: a.base.Host, Path: r.path, RawQuery: r.query.Encode()}
+	req, err := http.NewRequestWithContext(ctx, r.method, endpoint.String(), bytes.NewReader(body))
 	if err != nil {
 		return answer, outbound.Scrub(err)
 	}

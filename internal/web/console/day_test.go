@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/handfast/handfast/internal/connect"
-	"github.com/handfast/handfast/internal/connect/slack"
+	"github.com/handfast/handfast/internal/connect/webhook"
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/staff"
 	"github.com/handfast/handfast/internal/starter"
@@ -69,7 +69,7 @@ func newDay(t *testing.T, location string) *day {
 		d.posted = append(d.posted, string(body))
 	}))
 	t.Cleanup(channel.Close)
-	subscriber, slackErr := slack.New(slack.Config{URL: channel.URL})
+	subscriber, slackErr := webhook.NewSlack(webhook.SlackConfig{URL: channel.URL})
 	p, err := policy.Load(starter.Files(), starter.PolicyFile)
 	if err != nil || slackErr != nil {
 		t.Fatal(err, slackErr)

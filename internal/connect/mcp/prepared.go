@@ -6,32 +6,35 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/handfast/handfast/internal/connect"
 	"github.com/handfast/handfast/internal/connect/mapping"
-	"github.com/handfast/handfast/internal/connect/outbound"
 )
 
-// call makes one of a mapping's calls.
-func (srv server) call(ctx context.Context, tool string, arguments map[string]any, writes bool) (mapping.Reply, error) {
-	encoded, err := json.Marshal(arguments, json.Deterministic(true))
-	if err != nil {
-		return mapping.Reply{}, outbound.NotSent(err)
-	}
-	reply, err := srv.Call(ctx, connect.ToolCall{Tool: tool, Arguments: encoded, Reads: !writes})
+// prepared is one of a mapping's calls, with its arguments filled in.
+type prepared struct {
+	client *Client
+	call   connect.ToolCall
+}
+
+func (p prepared) Show() connect.Call {
+	return connect.Call{Target: p.call.Tool, Body: p.call.Arguments}
+}
+
+func (p prepared) Send(ctx context.Context) (mapping.Reply, error) {
+	tool := p.call.Tool
+	reply, err := p.client.Call(ctx, p.call)
 	switch {
 	case err != nil:
 		return mapping.Reply{}, fmt.Errorf("the tool %q: %w", tool, err)
 	case reply.Code != 0:
 		return mapping.Reply{}, fmt.Errorf("the tool %q: the server answered JSON-RPC error %d; check the tool's name and arguments%s",
-			tool, reply.Code, srv.misfit(ctx, tool, arguments))
+			tool, reply.Code, p.misfit(ctx))
 	}
 	data := reply.Data()
 	r := mapping.Reply{Body: data.Body, Text: data.Text, List: data.List}
 	if reply.IsError {
 		r.List, r.Body = nil, []byte(strings.TrimPrefix(string(r.Body), "Error executing tool "+tool+": ")) // the Python SDK's words
-		r.Refusal = fmt.Errorf("the tool %q reported an error%s", tool, cmp.Or(srv.misfit(ctx, tool, arguments),
+		r.Refusal = fmt.Errorf("the tool %q reported an error%s", tool, cmp.Or(p.misfit(ctx),
 			", whose words may hold a customer's data: see the server's own log, and check missing_when and failed_when"))
 	}
 	return r, nil

@@ -1,9 +1,6 @@
-// Package slack posts urgent concerns and overdue reviews to an incoming webhook of Slack's kind.
-// A channel is widely read, so a message has only the case's reference and a link that needs a staff sign-in.
-package slack
+package webhook
 
 import (
-	"bytes"
 	"context"
 	"net/http"
 	"net/url"
@@ -16,25 +13,26 @@ import (
 	"github.com/handfast/handfast/internal/ident"
 )
 
-// Config describes one channel.
-type Config struct {
+// SlackConfig describes one channel.
+type SlackConfig struct {
 	URL     string        `yaml:"url"`     // a secret: whoever has it can post
 	Timeout time.Duration `yaml:"timeout"` // 10s by default
 }
 
-// Channel is a [connect.Subscriber].
-type Channel struct {
+// Slack is a [connect.Subscriber] that posts urgent concerns and overdue reviews to an incoming webhook of Slack's kind.
+// A channel is widely read, so a message has only the case's reference and a URL that needs a staff sign-in.
+type Slack struct {
 	url    *url.URL
 	client *http.Client
 }
 
-// New checks the configuration. It makes no call.
-func New(cfg Config) (*Channel, error) {
-	address, client, err := outbound.Open(cfg.URL, cfg.Timeout)
+// NewSlack checks the configuration. It makes no call.
+func NewSlack(cfg SlackConfig) (*Slack, error) {
+	endpoint, client, err := outbound.Open(cfg.URL, cfg.Timeout)
 	if err != nil {
 		return nil, err
 	}
-	return &Channel{address, client}, nil
+	return &Slack{endpoint, client}, nil
 }
 
 var openings = map[string]string{
@@ -43,21 +41,16 @@ var openings = map[string]string{
 }
 
 // Wants reports whether a type of notice is posted.
-func (*Channel) Wants(n connect.Notice) bool { return openings[n.Type] != "" }
+func (*Slack) Wants(n connect.Notice) bool { return openings[n.Type] != "" }
 
 var escaped = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // Deliver makes one attempt, which succeeds on any 2xx answer.
-func (c *Channel) Deliver(ctx context.Context, n connect.Notice) error {
+func (c *Slack) Deliver(ctx context.Context, n connect.Notice) error {
 	body := ident.Encode(struct {
 		Text string `json:"text"`
 	}{openings[n.Type] + ": case " + ident.Reference(n.Data.CaseID) + ". " + escaped.Replace(n.Data.ConsoleURL)})
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url.String(), bytes.NewReader(body))
-	if err != nil {
-		return outbound.Scrub(err)
-	}
-	req.Header.Set("Content-Type", "application/json")
-	answer, err := outbound.Do(c.client, req)
+	answer, err := outbound.PostJSON(ctx, c.client, c.url, body, nil)
 	if err != nil {
 		return err
 	}
