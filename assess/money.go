@@ -181,7 +181,9 @@ func (d *decision) checkPrivate(limits []policy.Limit, c charge) {
 	}
 	if bases.incomplete() {
 		d.add(because(CodeLimitUnclear, "The company's policy does not provide for this action in this currency.",
-			"Use the currency of the original purchase, or ask for a person. Nothing is converted."))
+			"Nothing is converted. If that is the currency that was paid in, the company has to set a limit for it.").forStaff())
+		d.note("The policy has no limit for “%s” in %s. Once an administrator adds one, this is assessed again. "+
+			"Refuse it only if the company will not pay in that currency.", d.Policy.Title(c.actionType), d.Proposal.Financial.Currency)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/casefile/approver"
 	"github.com/handfast/handfast/internal/view"
-	"github.com/handfast/handfast/sh"
 )
 
 // PersonPage shows a signed-in person a case, and the named request or else the latest that waits. It changes nothing.
@@ -24,9 +23,8 @@ func (g *Gate) PersonPage(ctx context.Context, caller Caller, at RequestRef) (vi
 		if tie.Relation == casefile.Unproven {
 			err = s.showVisit(&v, r)
 		} else if r != nil {
-			v.Request, err = s.preview(tie, r, s.Case.DeclarationDigest())
+			v.Request, err = s.preview(tie, r)
 		}
-		v.AwaitLink()
 		return v, err
 	})
 	if err != nil {
@@ -48,9 +46,15 @@ func (s *step) sayMeans(v *view.Person) {
 }
 
 // preview shows a request as it would stand if the person took it up now. It takes the same transitions as approving
-// does, on a copy of the case that is never committed. declaration is the digest of the one that is stored.
-func (s *step) preview(tie casefile.Tie, r *casefile.Request, declaration string) (*view.PersonRequest, error) {
-	page, unchecked, instead := shownPage{Declaration: declaration}, []sh.Boundary(nil), map[string]string(nil)
+// does, on a copy of the case that is never committed.
+func (s *step) preview(tie casefile.Tie, r *casefile.Request) (*view.PersonRequest, error) {
+	page, p := shownPage{Declaration: s.Case.DeclarationDigest()}, s.reader().StartPreview(r)
+	if tie.Relation == casefile.Unproven {
+		if err := s.TakeUp(r); err != nil {
+			return nil, err
+		}
+		tie = s.tieTo(r)
+	}
 	s.OfferTime = s.OfferedAt()
 	if r.Live() {
 		if r.Verdict.Disguise != nil {
@@ -61,18 +65,18 @@ func (s *step) preview(tie casefile.Tie, r *casefile.Request, declaration string
 		}
 		s.Renew(r)
 		d := s.assess(r)
-		if instead = s.decider().Instead(d); r.Verdict.CurrencyFault != nil {
-			instead = s.decider().InsteadOfCurrency(r, s.find(r))
+		if p.Instead = s.decider().Instead(d); r.Verdict.CurrencyFault != nil {
+			p.Instead = s.decider().InsteadOfCurrency(r, s.find(r))
 		}
 		if tie.Grant == nil && len(d.Unchecked()) > 0 && r.Approvable() {
-			unchecked = d.Unchecked()
-			if err := s.Reword(unchecked, r); err != nil {
+			p.Reworded = d.Unchecked()
+			if err := s.Reword(p.Reworded, r); err != nil {
 				return nil, err
 			}
 			s.assess(r)
 		}
 	}
-	v := s.reader().RequestOnPage(tie, r, unchecked, instead)
+	v := s.reader().RequestOnPage(tie, r, p)
 	v.Shown = s.shownToken(r, page)
 	if s.MayList(r) {
 		v.Listing = s.listing(tie.Account, r.Asked.ActionType)

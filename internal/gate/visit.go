@@ -15,15 +15,13 @@ func (s *step) visiting(r *casefile.Request) bool {
 
 // showVisit adds as much to a visitor's page as they have come to: their own resources, and then the terms.
 func (s *step) showVisit(v *view.Person, r *casefile.Request) (err error) {
-	switch visit, stored := s.VisitTo(r), s.Case.DeclarationDigest(); {
+	switch visit := s.VisitTo(r); {
 	case visit == nil, !visit.Claimed && s.Creates(r):
 	case !visit.Claimed:
 		v.Request.Listing = s.listing(s.Actor.ID, r.Asked.ActionType)
 	default:
-		if err = s.TakeUp(r); err == nil {
-			v.Request, err = s.preview(s.tieTo(r), r, stored)
-			*v = s.reader().Claiming(*v)
-		}
+		v.Request, err = s.preview(casefile.Tie{Relation: casefile.Unproven}, r)
+		*v = s.reader().Claiming(*v)
 	}
 	return err
 }

@@ -13,6 +13,7 @@ const (
 	EarlierLimits State = "earlier_limits" // it breaks a limit that the account holder confirmed in another case
 	OwnLimits     State = "own_limits"     // it breaks a limit that was given with the tool's call
 	Forbidden     State = "forbidden"      // by a boundary, or because the company does not offer it
+	DeniedUnheard State = "denied_unheard" // only the person's page has found that out, so the others still wait for them
 )
 
 const tellDenied say.Message = "That cannot be done. {why}"
@@ -50,5 +51,6 @@ var denials = map[State]Row{
 		ForAgent{Nothing, "This breaks one of the customer's own limits. Ask for something else or, only if they have changed their mind, " +
 			"call again with no token and their new limits.", tellDenied},
 		notPossible, ForStaff{Step: Nothing}},
-	Forbidden: {askOther, notPossible, ForStaff{Step: Nothing}},
+	DeniedUnheard: {giveURL, ForPerson{Link, notPossible.Badge, notPossible.Title, notPossible.Text}, ForStaff{Step: Identify}},
+	Forbidden:     {askOther, notPossible, ForStaff{Step: Nothing}},
 }

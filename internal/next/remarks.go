@@ -18,6 +18,7 @@ const (
 	SeeTheCard       say.Message = "The card in this window shows anything that is needed from you."
 	RecordsFailing   say.Message = "The company has had trouble reading its records. If the page cannot check this, tell me."
 	AgainstYourLimit say.Message = "It goes against a limit that was set for you."
+	StaffMustLook    say.Message = "A member of staff has to look at this before it can go ahead."
 	NothingMore      say.Message = "You need do nothing more."
 	InDoubt          say.Message = "The company had to restore its records from a backup, so this may have been carried out already: {what}. Its reference is {reference}."
 	MayBeDone        say.Message = "We had to restore our records from a backup, so this may have been done already."

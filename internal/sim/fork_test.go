@@ -15,6 +15,7 @@ import (
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/gate/gatetest"
 	"github.com/handfast/handfast/internal/store"
+	"github.com/handfast/handfast/internal/values"
 )
 
 // settledOffice is the back office once nothing more goes wrong. It takes nothing from the run's randomness.
@@ -75,11 +76,13 @@ func (w *world) walkAll() {
 	var cases []walked
 	for _, c := range w.cases {
 		if c.id != "" && (!c.closed || queued[c.id]) {
-			cases = append(cases, walked{id: c.id, customer: c.customer, agent: c.caller, hasAgent: !c.disowned && !c.own})
+			// "Not mine" ends a case token, and not the credential of the company's own agent.
+			cases = append(cases, walked{id: c.id, customer: c.customer, agent: c.caller, hasAgent: c.assisted || !c.disowned && !c.own})
 		}
 	}
 	if err := k.walk(cases); err != nil {
-		w.fail("%v\nthe walk's last steps were:\n%s", err, strings.Join(last(k.trail, 12), "\n"))
+		ofRequest := values.Filter(k.trail, func(step string) bool { return strings.Contains(err.Error(), strings.Fields(step)[0]) })
+		w.fail("%v\nthe walk's last steps on it were:\n%s", err, strings.Join(last(ofRequest, 12), "\n"))
 	}
 	k.Gate.Drain()
 	w.calm = calm

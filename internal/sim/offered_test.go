@@ -32,7 +32,8 @@ func unfinished(r view.StaffRequest) bool {
 
 // timeMoves reports whether a request goes on with nobody doing anything.
 func timeMoves(r view.StaffRequest) bool {
-	return r.Status.Unsettled() && !r.ByHand || r.Live && (len(r.Reasons) == 0 && r.Accepted && !r.CanStart ||
+	agreed := r.Accepted || r.Action != nil && r.Action.Category == sh.ProtectedInformation // nobody accepts a read
+	return r.Status.Unsettled() && !r.ByHand || r.Live && (len(r.Reasons) == 0 && agreed && !r.CanStart ||
 		slices.ContainsFunc(r.Reasons, func(why assess.Reason) bool { return reason.Of(why.Code).ClearedBy == reason.Time }))
 }
 

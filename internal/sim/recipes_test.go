@@ -104,7 +104,8 @@ var recipes = map[next.State]recipe{
 	next.OwnLimits: {reach: func(s *scene) {
 		s.call(casefile.Claims{AIStatus: sh.AI, ActsFor: "the account holder", OtherLimits: []string{"No refund"}})
 	}},
-	next.Forbidden: {reach: func(s *scene) { s.declare(noVouchers).link().ask("voucher", "order-1042") }},
+	next.DeniedUnheard: {reach: func(s *scene) { s.declare().refundOf(4100, "order-1042") }},
+	next.Forbidden:     {reach: func(s *scene) { s.declare(noVouchers).link().ask("voucher", "order-1042") }},
 
 	next.Sending: {reach: func(s *scene) {
 		s.crashes = true
@@ -132,6 +133,8 @@ var recipes = map[next.State]recipe{
 		failedRefund(s)
 		s.Must(s.Gate.MarkHandled(s.ctx, s.staff(), s.at, privateWords))
 	}},
+	next.TurnedDown: {shop{tool: &connect.ToolReply{JSON: []byte(`{"content": [], "isError": true}`), IsError: true}, proxies: true}, (*scene).callTool},
+	next.Unanswered: {shop{proxies: true}, (*scene).callTool},
 	next.TriedAgain: {reach: func(s *scene) {
 		failedRefund(s)
 		s.Must(s.Gate.CorrectRequest(s.ctx, s.staff(), s.at, gate.Ask{ResourceRef: "order-1042"}))

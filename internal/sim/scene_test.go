@@ -34,6 +34,8 @@ type scene struct {
 type shop struct {
 	edits                            []string // to its policy
 	noSignIn, attests, lists, byHand bool
+	proxies                          bool               // it has an MCP server with one tool
+	tool                             *connect.ToolReply // what that answers; nil for no answer
 }
 
 // spelling is a back office that gives each order's own reference.
@@ -62,6 +64,9 @@ func newScene(t *testing.T, company shop) *scene {
 		office.Listed, office.Promised.Reversible = company.lists, day
 		if company.byHand {
 			edits = append(slices.Clone(edits), "executor: shop", "executor: "+gate.ByHand)
+		}
+		if company.proxies {
+			edits, c.Proxy = withTool, &gate.Proxy{Server: toolServer{reply: company.tool}}
 		}
 		if len(edits) > 0 {
 			c.Policy = gatetest.Policy(t, edits...)

@@ -49,9 +49,6 @@ var twoWays = []next.State{next.OursToOffer, next.Superseded}
 func TestEveryRowLeadsToAnEndAndNoBrokenOneDoes(t *testing.T) {
 	for _, state := range next.States() {
 		t.Run(string(state), func(t *testing.T) {
-			if state == next.TurnedDown || state == next.Unanswered {
-				t.Skip("only the proxy reaches it")
-			}
 			t.Parallel()
 			met := false
 			for _, eager := range []string{"agent", "person", "staff"} {

@@ -125,14 +125,9 @@ func (k *walker) readPage(p *position) (next.Step, error) {
 	if step == next.Wait && !unfinished(p.toStaff) && !page.WithStaff && !p.toStaff.Live {
 		return "", fmt.Errorf("offer: the person is told to wait for %s, which is over", p.at.RequestID)
 	}
-	// An escalation outranks a denial in the decision, and the rule that denies it still holds.
-	denied := page.Request.Decision == sh.Deny || page.Request.Decision == sh.Escalate && progress.State == next.DeniedByRule
-	if step == next.Nothing && unfinished(p.toStaff) && !denied {
+	// The page looks at fresh facts, so it can show a denial that the stored request has yet to meet.
+	if step == next.Nothing && unfinished(p.toStaff) && !page.Request.Stopped {
 		return "", fmt.Errorf("offer: the person is told that %s is over (%s), and staff that it is %s", p.at.RequestID, progress.State, p.toStaff.Progress.State)
-	}
-	// The page looks at fresh facts, which a denial may come from that the case has not met yet.
-	if step == next.Nothing && unfinished(p.toStaff) {
-		return next.Withdraw, nil
 	}
 	return step, nil
 }

@@ -80,7 +80,7 @@ const mostRounds = 200
 func (k *walker) walk(cases []walked) error {
 	for round, waits := 0, 0; len(cases) > 0; round++ {
 		if round == mostRounds {
-			return fmt.Errorf("walk: %s never comes to an end", cases[0].id)
+			return fmt.Errorf("walk: %s never comes to an end, and the last step was %s", cases[0].id, last(k.trail, 1))
 		}
 		k.Work()
 		var left []walked

@@ -59,8 +59,6 @@ type Person struct {
 	WithStaff    bool
 	ForAnother   bool   // it is with staff for another request, and not for the one shown
 	Kept         []Kept // what is kept, whatever the declaration asks
-
-	awaited bool // as it is stored, the request waits for them: see AwaitLink
 }
 
 // Means is what a person can approve, widen or grant with.
@@ -128,7 +126,7 @@ func (s Reader) ForPerson(tie casefile.Tie, subject *casefile.Request) Person {
 	v.Disowned, v.CanUnlink, v.Connection = s.HasDisownedAgent(tie.Account), s.CanUnlink(), c.Connection
 	v.Disconnected = s.Disconnected()
 	v.State, v.AccountState = c.State(""), s.AccountState(s.Actor.ID)
-	v.Progress, v.awaited = s.caseProgress(), subject != nil && subject.Waiting() && s.progress(subject).Step.Acts()
+	v.Progress = s.caseProgress()
 	if c.Conversation != nil {
 		v.OpenedBy = event.CompanyAgent
 	}
@@ -155,24 +153,6 @@ func (s Reader) toContinue(tie casefile.Tie, r *casefile.Request) *Continue {
 		return &Continue{s.Permission(), s.Case.State("")}
 	}
 	return nil
-}
-
-// RequestOnPage is RequestForPerson, for the page on which they can revise and choose.
-// reworded is the constraints that their ticks would revise.
-func (s Reader) RequestOnPage(tie casefile.Tie, r *casefile.Request, reworded []sh.Boundary, instead map[string]string) *PersonRequest {
-	v := s.RequestForPerson(tie, r)
-	v.Instead, v.OrElse, v.CanUnpick = instead, r.OrElse, r.Picked && r.Live()
-	if s.Case.FellBack(r) {
-		v.Instead, v.Alternatives, v.CanUnpick = nil, nil, false
-	}
-	if v.Terms != nil {
-		v.Terms.Reworded = casefile.Sentences(reworded)
-		for _, sentence := range v.Terms.Reworded {
-			v.Terms.Unclear = values.AddOnce(v.Terms.Unclear, sentence)
-		}
-	}
-	v.CanApprove = v.CanApprove && !approvalWouldLapse(r)
-	return v
 }
 
 // RequestForPerson returns a request as a person who acts for its owner sees it.

@@ -5,10 +5,8 @@ import (
 
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/event"
-	"github.com/handfast/handfast/internal/lang"
 	"github.com/handfast/handfast/internal/next"
 	"github.com/handfast/handfast/internal/say"
-	"github.com/handfast/handfast/sh"
 )
 
 // Progress is where a request stands, and its part of that state's row for the person or for staff.
@@ -22,16 +20,15 @@ type Progress struct {
 }
 
 func (s Reader) progressOf(row next.ForPerson) Progress {
-	return progressOf(row, s.Language, s.caseArgs()...)
-}
-
-func progressOf(row next.ForPerson, l *lang.Language, args ...any) Progress {
-	return Progress{Step: row.Step, Word: row.Badge.Word, Tone: row.Badge.Tone, Title: row.Title, Text: l.Say(row.Text, args...)}
+	return Progress{Step: row.Step, Word: row.Badge.Word, Tone: row.Badge.Tone, Title: row.Title, Text: s.Language.Say(row.Text, s.caseArgs()...)}
 }
 
 // progress is for the person.
 func (s Reader) progress(r *casefile.Request) Progress {
-	state := s.situationOf(r, event.Person).state()
+	return s.progressIn(s.situationOf(r, event.Person).state())
+}
+
+func (s Reader) progressIn(state next.State) Progress {
 	p := s.progressOf(next.Of(state).Person)
 	p.State = state
 	return p
@@ -68,25 +65,4 @@ func (s Reader) staffProgress(r *casefile.Request) Progress {
 		row.Step = next.FollowUp
 	}
 	return Progress{State: state, Step: row.Step, Text: string(row.Why)}
-}
-
-// AwaitLink corrects a page that shows its request as it would be on fresh facts, once the person had linked the case.
-// Looking stores nothing, so neither the agent nor staff know what the page has found until the person takes that step.
-func (v *Person) AwaitLink() {
-	r := v.Request
-	if v.Linked && !v.awaited || r == nil || r.Status != casefile.NotStarted || r.Ended != "" {
-		return
-	}
-	switch p := &r.Progress; {
-	case p.State == next.RecordsDown, !v.Linked && v.WithStaff && !v.ForAnother && (p.State == next.Held || p.State == next.InReview):
-	case p.Step == next.Wait:
-		state := next.NeedsSignIn
-		if r.CanApprove {
-			state = next.NeedsApproval // which does both
-		}
-		*p = progressOf(next.Of(state).Person, v.Language)
-		p.State = state
-	case r.Decision == sh.Deny && p.Step == next.Nothing && v.HasAgent:
-		p.Step = next.Link
-	}
 }

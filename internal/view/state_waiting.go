@@ -45,7 +45,7 @@ func (k situation) stateOfReview() next.State {
 	switch {
 	case approved:
 		return next.ApprovedInReview
-	case r.Approvable() && r.Verdict.Disguise == nil && !approvalWouldLapse(r):
+	case canApprove(r):
 		return next.ReviewAndApproval
 	}
 	return next.InReview
@@ -112,6 +112,8 @@ func (k situation) lacksOwner() next.State {
 		return next.NeedsFacts
 	case !k.has(reason.AccessRequired) || k.has(reason.VerifierUnavailable) && k.forStaff():
 		return ""
+	case link != nil && companyMustMend(&r.Verdict, reason.DataPermissionMissing):
+		return next.Stuck
 	case link != nil && k.Unpicked(r):
 		return next.NeedsPick
 	case k.Mistyped(r) && k.Setup.Lists(r.Asked.ActionType):
@@ -125,10 +127,9 @@ func (k situation) lacksOwner() next.State {
 }
 
 func (k situation) lacksTerms() next.State {
-	r := k.r
-	ours := slices.ContainsFunc(r.Verdict.Reasons, func(why assess.Reason) bool { return why.Staff && why.Code == reason.TermMissing })
+	r, ours := k.r, companyMustMend(&k.r.Verdict, reason.TermMissing)
 	switch {
-	case k.has(reason.ExecutorUnfit):
+	case k.has(reason.ExecutorUnfit), companyMustMend(&r.Verdict, reason.LimitUnclear):
 		return next.Stuck
 	case k.mendable():
 		return next.NeedsTerms
@@ -148,6 +149,11 @@ func (k situation) lacksTerms() next.State {
 		return next.FeeToGive
 	}
 	return ""
+}
+
+// companyMustMend reports whether a verdict has a reason that only the company can clear.
+func companyMustMend(v *casefile.Verdict, code string) bool {
+	return slices.ContainsFunc(v.Reasons, func(why assess.Reason) bool { return why.Staff && why.Code == code })
 }
 
 // approvalWouldLapse reports whether what clears one of a request's reasons would void an approval of it.

@@ -42,6 +42,8 @@ func forHolder(why sh.Reason, v *casefile.Verdict) say.Phrase {
 	switch {
 	case why.Code == reason.BoundaryConflict && (len(v.Crossed) > 0 || v.CrossedErased):
 		return next.AgainstYourLimit.With()
+	case why.Code == reason.LimitUnclear && companyMustMend(v, why.Code):
+		return next.StaffMustLook.With()
 	case why.Code == reason.CurrencyMismatch:
 		i := slices.IndexFunc(v.Reasons, func(own assess.Reason) bool { return own.Currency != "" })
 		if i < 0 {

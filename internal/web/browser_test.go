@@ -185,9 +185,9 @@ func TestWideningAndLiftingAreQuestionsOfTheirOwn(t *testing.T) {
 	first := w.agent(vouchers("No vouchers")).ask("voucher", "order-1042")
 	tab := w.tab(first.link)
 	tab.See("This cannot go ahead", "The limit is: No vouchers")
-	tab.NotSee("/goals")
+	tab.NotSee("/goals", "Your agent is still waiting") // it was told at once
 	tab.Check(t, "denied")
-	tab.Click("Tell my agent that this cannot go ahead")
+	tab.Click("This is my agent")
 	tab.See("now linked to your account")
 
 	tab.Open(w.agent(vouchers()).ask("voucher", "order-1042").link)

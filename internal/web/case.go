@@ -140,7 +140,7 @@ func (c caseView) CanLink() bool {
 
 // MustTellAgent reports whether the request is denied, which its agent cannot learn until the case is linked.
 func (c caseView) MustTellAgent() bool {
-	return c.CanLink() && c.ThirdParty() && c.Request.Decision == sh.Deny
+	return c.CanLink() && c.ThirdParty() && c.Request.Progress.State == next.DeniedUnheard
 }
 
 // CanContinue keeps that button from somebody who has asked for help.

@@ -2,6 +2,7 @@
 package gatetest
 
 import (
+	"bytes"
 	_ "embed"
 	"slices"
 	"strings"
@@ -52,14 +53,22 @@ type Env struct {
 }
 
 // Policy compiles the test shop's policy, after replacing each old text with the new one that follows it.
+// An old text that the policy lacks is replaced in the company's declaration.
 func Policy(t testing.TB, oldNew ...string) *policy.Policy {
 	t.Helper()
-	for i := 0; i < len(oldNew); i += 2 {
-		if !strings.Contains(policySource, oldNew[i]) {
-			t.Fatalf("the policy has no %q", oldNew[i])
+	var inPolicy, inCompany []string
+	for edit := range slices.Chunk(oldNew, 2) {
+		switch {
+		case strings.Contains(policySource, edit[0]):
+			inPolicy = append(inPolicy, edit...)
+		case bytes.Contains(company, []byte(edit[0])):
+			inCompany = append(inCompany, edit...)
+		default:
+			t.Fatalf("the policy has no %q", edit[0])
 		}
 	}
-	p, err := policy.Compile("policy.yaml", []byte(strings.NewReplacer(oldNew...).Replace(policySource)), company)
+	p, err := policy.Compile("policy.yaml", []byte(strings.NewReplacer(inPolicy...).Replace(policySource)),
+		[]byte(strings.NewReplacer(inCompany...).Replace(string(company))))
 	if err != nil {
 		t.Fatal(err)
 	}
