@@ -70,7 +70,7 @@ func checkChain(ctx context.Context, s *store.Store, r *Report, start store.Head
 			return head, err
 		}
 		c.checkBody(e)
-		c.checkLink(e)
+		c.checkHash(e)
 		c.passCheckpoints()
 	}
 	c.checkEnd(head)
@@ -101,8 +101,9 @@ func (c *chain) readErasure(e store.Event) {
 	}
 }
 
-// checkLink carries on from each stored hash, so that one edit is one fault.
-func (c *chain) checkLink(e store.Event) {
+// checkHash checks that an entry follows from the one before it. It carries on from each stored hash, and not from the
+// one that it worked out, so that one edit is one fault.
+func (c *chain) checkHash(e store.Event) {
 	var hash []byte
 	switch {
 	case e.Position < c.at.Size:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -63,7 +64,7 @@ func Assessments(ctx context.Context, s *store.Store, caseID string) ([]sh.Asses
 	return assessments, nil
 }
 
-// refusal is the decision by which staff refused a request that had last been assessed so.
+// refusal makes an assessment of a refusal by staff, from the request's last assessment. The log has none of its own for it.
 func refusal(a sh.Assessment, at time.Time) sh.Assessment {
 	a.ID, a.AssessedAt, a.Profile, a.ExpiresAt, a.ReplayControlRef = a.ID+"-refused", at.UTC(), sh.Participation, nil, ""
 	a.Decision, a.Reasons = sh.Deny, []sh.Reason{casefile.Refused.Reason()}
@@ -83,23 +84,17 @@ type StoredDecision struct {
 // StoredDecisions yields every decision whose inputs are still kept, oldest first.
 func StoredDecisions(ctx context.Context, s *store.Store) iter.Seq2[StoredDecision, error] {
 	return func(yield func(StoredDecision, error) bool) {
-		for from := int64(0); ; {
-			events, err := s.Log(ctx, from, pageRows)
+		for e, err := range entries(ctx, s, 0, math.MaxInt64) {
 			if err != nil {
 				yield(StoredDecision{}, err)
-			}
-			if len(events) == 0 {
 				return
 			}
-			from = events[len(events)-1].Position + 1
-			for _, e := range events {
-				if e.Kind != string(event.Assessed) || e.Body == nil {
-					continue
-				}
-				// A declaration that is not found was erased since the event was read.
-				if d, err := readDecision(ctx, s, e); !errors.Is(err, store.ErrNotFound) && !yield(d, err) {
-					return
-				}
+			if e.Kind != string(event.Assessed) || e.Body == nil {
+				continue
+			}
+			// A declaration that is not found was erased since the event was read.
+			if d, err := readDecision(ctx, s, e); !errors.Is(err, store.ErrNotFound) && !yield(d, err) {
+				return
 			}
 		}
 	}

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/handfast/handfast/assess"
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/event"
@@ -16,7 +19,7 @@ import (
 )
 
 // loggedEntry returns the ledger entry as an outcome event left it, without its grant, terms digest and dates.
-// Its Resource is that of an action that creates none. An action that changes nothing has no entry, and gives nil.
+// Its Resource is not the ledger's if the action created its resource. An action that changes nothing has no entry, and gives nil.
 // The error is store.ErrNotFound if the event or its assessment has been erased.
 func loggedEntry(ctx context.Context, s *store.Store, logged store.Event) (*ledger.Entry, error) {
 	if logged.Body == nil {
@@ -89,15 +92,22 @@ func storedRequest(ctx context.Context, s *store.Store, d StoredDecision) (asked
 		if e.Position > d.position || e.Body == nil || kind != event.Requested && kind != event.Supplied {
 			continue
 		}
-		n, err := event.Read[assess.Request](e.Body)
+		n, err := event.Read[jsontext.Value](e.Body)
 		if err != nil {
 			return asked, supplied, err
 		}
-		if n.Request == d.request && kind == event.Requested {
-			asked = n.Data
+		if n.Request != d.request || n.Data.Kind() != '{' { // a second choice is logged as a request too, with only its action's type
+			continue
 		}
-		if n.Request == d.request && n.By.Party != event.Agent {
-			supplied = casefile.Overlay(supplied, n.Data)
+		var request assess.Request
+		if err := json.Unmarshal(n.Data, &request); err != nil {
+			return asked, supplied, err
+		}
+		if kind == event.Requested {
+			asked = request
+		}
+		if n.By.Party != event.Agent {
+			supplied = casefile.Overlay(supplied, request)
 		}
 	}
 	if asked.ActionType == "" {

@@ -3,11 +3,11 @@ package audit
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/handfast/handfast/assess"
 	"github.com/handfast/handfast/internal/store"
+	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/policy"
 	"github.com/handfast/handfast/sh"
 )
@@ -46,8 +46,8 @@ type Verdict struct {
 func verdictOf(a sh.Assessment) Verdict {
 	v := Verdict{Decision: a.Decision}
 	for _, reason := range a.Reasons {
-		if a.Decision != sh.Allow && !slices.Contains(v.Reasons, reason.Code) {
-			v.Reasons = append(v.Reasons, reason.Code)
+		if a.Decision != sh.Allow {
+			v.Reasons = values.AddOnce(v.Reasons, reason.Code)
 		}
 	}
 	return v
@@ -81,14 +81,11 @@ func Replay(ctx context.Context, s *store.Store, draft *policy.Policy, limit int
 		if r.count(c) && len(r.Changes) < limit {
 			r.Changes = append(r.Changes, c)
 		}
-		if err := ctx.Err(); err != nil {
-			return r, err
-		}
 	}
 	return r, nil
 }
 
-// count reports whether a decision is worth listing.
+// count adds a decision to the totals, and reports whether it is worth listing.
 func (r *Replayed) count(c Change) bool {
 	r.Decisions++
 	switch {
@@ -104,5 +101,5 @@ func (r *Replayed) count(c Change) bool {
 }
 
 func sameSet[T comparable](a, b []T) bool {
-	return len(a) == len(b) && !slices.ContainsFunc(a, func(item T) bool { return !slices.Contains(b, item) })
+	return len(a) == len(b) && values.ContainsAll(b, a)
 }

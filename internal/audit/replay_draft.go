@@ -73,24 +73,25 @@ func rebound(in assess.Input, draft *policy.Policy) assess.Input {
 
 // offerSource returns what a decision's proposal was made from, or nil unless that gives the same proposal again.
 func offerSource(ctx context.Context, s *store.Store, d StoredDecision) (*assess.OfferInput, error) {
+	in := d.Input
+	if !hadAccess(in) {
+		return nil, nil
+	}
 	asked, supplied, err := storedRequest(ctx, s, d)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	in := d.Input
 	source := assess.OfferInput{Policy: in.Policy, Request: asked, Supplied: supplied, Facts: in.Context.Facts,
 		History: in.Context.History, Now: in.Proposal.ExpiresAt.Add(-in.Policy.ApprovalPeriod)}
-	if !hadAccess(in) {
-		return nil, nil
-	}
 	if offered, err := assess.Offer(source); err == nil && len(termChanges(in.Proposal, offered)) == 0 {
 		return &source, nil
 	}
 	return nil, nil
 }
 
+// hadAccess reports whether the account was one that may act on the resource.
 func hadAccess(in assess.Input) bool {
 	action := in.Policy.Actions[in.Proposal.ActionType]
 	return action != nil && action.Admits(in.Context.Account, in.Context.Facts)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/handfast/handfast/internal/audit"
+	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/gate/gatetest"
 	"github.com/handfast/handfast/internal/store/storetest"
@@ -88,6 +89,20 @@ func TestReplayUsesTheTermsThatStaffSupplied(t *testing.T) {
 	s.Must(err)
 	s.Approve(a.RequestRef)
 	if r := s.replay(s.Gate.Policy()); len(s.Office.Done()) != 1 || r.Same != r.Decisions || r.TermsUnknown != 0 {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestReplayOfARequestThatNamedASecondChoice(t *testing.T) {
+	s := newShop(t, storetest.SQLite(t))
+	s.Office.Put("order-1", gatetest.Order{Owner: gatetest.Holder, Refundable: 4000})
+	brief, err := s.Gate.Act(t.Context(), gate.Bearer(""), "", gate.Ask{ActionType: "refund", ResourceRef: "order-1"},
+		casefile.Claims{AIStatus: sh.AI, ActsFor: "Sam", OrElse: "voucher"})
+	s.Must(err)
+	at := gate.RequestRef{CaseID: brief.CaseID, RequestID: brief.RequestID}
+	s.Must(s.Gate.CheckOwner(t.Context(), s.Person(gatetest.Holder), at))
+	s.Approve(at)
+	if r := s.replay(s.Gate.Policy()); r.Decisions == 0 || r.Same != r.Decisions || r.TermsUnknown != 0 {
 		t.Errorf("%+v", r)
 	}
 }
