@@ -36,11 +36,11 @@ func NewAccessTokens(config AccessConfig) (*AccessTokens, error) {
 	a := &AccessTokens{config: config, client: outbound.Client(callTimeout)}
 	a.server = newCache(a.discover)
 	a.keys = newCache(func(ctx context.Context, now time.Time) (keySet, error) {
-		address, err := a.endpoint(ctx, now, "jwks_url", config.JWKSURL, func(s authorizationServer) string { return s.JWKSURL })
+		endpoint, err := a.endpoint(ctx, now, "jwks_url", config.JWKSURL, func(s authorizationServer) string { return s.JWKSURL })
 		if err != nil {
 			return nil, err
 		}
-		return fetchKeys(ctx, a.client, address)
+		return fetchKeys(ctx, a.client, endpoint)
 	})
 	return a, nil
 }
@@ -92,11 +92,11 @@ var errOtherIssuer = errors.New("it is from another issuer")
 
 // introspect returns the issuer's description of an active token. Nothing is cached, so a revocation counts at once.
 func (a *AccessTokens) introspect(ctx context.Context, token string, now time.Time) ([]byte, error) {
-	address, err := a.endpoint(ctx, now, "introspection_url", a.config.IntrospectionURL, func(s authorizationServer) string { return s.IntrospectionURL })
+	endpoint, err := a.endpoint(ctx, now, "introspection_url", a.config.IntrospectionURL, func(s authorizationServer) string { return s.IntrospectionURL })
 	if err != nil {
 		return nil, err
 	}
-	claims, active, err := introspection{a.client, address, a.config.ClientID, a.config.ClientSecret}.ask(ctx, token)
+	claims, active, err := introspection{a.client, endpoint, a.config.ClientID, a.config.ClientSecret}.ask(ctx, token)
 	if err == nil && !active {
 		err = errors.New("its issuer says that it is not active")
 	}

@@ -35,13 +35,13 @@ var scopeName = regexp.MustCompile(`^[!#-\[\]-~]+$`)
 
 func (c *AccessConfig) check() (found faults) {
 	trim(&c.Issuer, &c.ClientID, &c.ClientSecret, &c.Audience, &c.AccountClaim, &c.Scopes.Read, &c.Scopes.Request, &c.JWKSURL, &c.IntrospectionURL)
-	found.address("issuer", c.Issuer)
+	found.requireURL("issuer", c.Issuer)
 	if c.ClientID+c.ClientSecret+c.IntrospectionURL != "" {
 		found.require("client_id", c.ClientID)
 		found.require("client_secret", c.ClientSecret)
 	}
-	found.optionalAddress("jwks_url", c.JWKSURL)
-	found.optionalAddress("introspection_url", c.IntrospectionURL)
+	found.optionalURL("jwks_url", c.JWKSURL)
+	found.optionalURL("introspection_url", c.IntrospectionURL)
 	c.Scopes.Read, c.Scopes.Request = cmp.Or(c.Scopes.Read, standing.DefaultScopes.Read), cmp.Or(c.Scopes.Request, standing.DefaultScopes.Request)
 	for _, scope := range c.Scopes.List() {
 		if !scopeName.MatchString(scope) {
@@ -72,9 +72,9 @@ func (a *AccessTokens) discover(ctx context.Context, _ time.Time) (found authori
 	byOAuth := *issuer
 	byOAuth.Path, byOAuth.RawPath = "/.well-known/oauth-authorization-server"+issuer.Path, ""
 	var errs []error
-	for _, address := range []string{issuer.String() + "/.well-known/openid-configuration", byOAuth.String()} {
+	for _, at := range []string{issuer.String() + "/.well-known/openid-configuration", byOAuth.String()} {
 		found = authorizationServer{}
-		if err = get(ctx, a.client, address, "the authorization server's metadata", &found); err == nil && found.Issuer != a.config.Issuer {
+		if err = get(ctx, a.client, at, "the authorization server's metadata", &found); err == nil && found.Issuer != a.config.Issuer {
 			err = unavailable(fmt.Errorf("the authorization server calls itself %.200q, not %q; issuer must match exactly", found.Issuer, a.config.Issuer))
 		}
 		if errs = append(errs, err); err == nil {
@@ -84,14 +84,14 @@ func (a *AccessTokens) discover(ctx context.Context, _ time.Time) (found authori
 	return found, errors.Join(errs...)
 }
 
-// endpoint prefers the configured URL, and accepts an advertised one only on the issuer's own origin.
+// endpoint is chooseURL, and reads the issuer's metadata only if the URL is not configured.
 func (a *AccessTokens) endpoint(ctx context.Context, now time.Time, field, configured string, advertised func(authorizationServer) string) (string, error) {
 	if configured != "" {
 		return configured, nil
 	}
 	server, err := a.server.get(ctx, now)
-	if err == nil && !sameOrigin(advertised(server), a.config.Issuer) {
-		err = unavailable(fmt.Errorf("the authorization server advertises %.200q, which is not on the issuer's origin; set %s", advertised(server), field))
+	if err != nil {
+		return "", err
 	}
-	return advertised(server), err
+	return chooseURL(a.config.Issuer, field, "", advertised(server))
 }

@@ -30,12 +30,12 @@ type IssuerConfig struct {
 
 func (c IssuerConfig) lifetimeDays() int { return cmp.Or(c.MaxLifetimeDays, defaultLifetimeDays) }
 
-// check also trims the configuration, as does that of a sign-in.
+// check, like that of each configuration here, also trims its values.
 func (c *IssuerConfig) check() (found faults) {
 	trim(&c.Issuer, &c.JWKSURL, &c.IntrospectionURL, &c.ClientID, &c.ClientSecret, &c.AccountClaim)
 	found.require("issuer", c.Issuer)
-	found.address("jwks_url", c.JWKSURL)
-	found.address("introspection_url", c.IntrospectionURL)
+	found.requireURL("jwks_url", c.JWKSURL)
+	found.requireURL("introspection_url", c.IntrospectionURL)
 	found.require("client_id", c.ClientID)
 	found.require("client_secret", c.ClientSecret)
 	found.words("actions", c.Actions)
@@ -85,7 +85,7 @@ const (
 func (c *SignInConfig) check() (found faults) {
 	trim(&c.Issuer, &c.ClientID, &c.ClientSecret, &c.ClientAuth, &c.AccountClaim, &c.RolesClaim,
 		&c.ACRClaim, &c.AuthorizationURL, &c.TokenURL, &c.JWKSURL, &c.UserInfoURL)
-	found.address("issuer", c.Issuer)
+	found.requireURL("issuer", c.Issuer)
 	found.require("client_id", c.ClientID)
 	found.require("client_secret", c.ClientSecret)
 	if !slices.Contains([]string{"", secretBasic, secretPost}, c.ClientAuth) {
@@ -93,10 +93,10 @@ func (c *SignInConfig) check() (found faults) {
 	}
 	c.checkAssurance(&found)
 	found.words("scopes", c.Scopes)
-	found.optionalAddress("authorization_url", c.AuthorizationURL)
-	found.optionalAddress("token_url", c.TokenURL)
-	found.optionalAddress("jwks_url", c.JWKSURL)
-	found.optionalAddress("userinfo_url", c.UserInfoURL)
+	found.optionalURL("authorization_url", c.AuthorizationURL)
+	found.optionalURL("token_url", c.TokenURL)
+	found.optionalURL("jwks_url", c.JWKSURL)
+	found.optionalURL("userinfo_url", c.UserInfoURL)
 	for _, name := range ownParameters {
 		if _, given := c.Parameters[name]; given {
 			found.add("parameters", "%s is Handfast's to set; remove it", name)
@@ -129,14 +129,14 @@ func (f *faults) require(field, value string) {
 	}
 }
 
-func (f *faults) address(field, value string) {
+func (f *faults) requireURL(field, value string) {
 	if value == "" {
 		f.add(field, "is required; give an https address")
 	}
-	f.optionalAddress(field, value)
+	f.optionalURL(field, value)
 }
 
-func (f *faults) optionalAddress(field, value string) {
+func (f *faults) optionalURL(field, value string) {
 	if _, err := outbound.CheckURL(value); value != "" && err != nil {
 		f.add(field, "%v", err)
 	}

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,37 +22,29 @@ type provider struct {
 
 func (s *SignIn) discover(ctx context.Context, _ time.Time) (provider, error) {
 	var p provider
-	address := strings.TrimSuffix(s.config.Issuer, "/") + "/.well-known/openid-configuration"
-	if err := get(ctx, s.client, address, "the discovery document", &p); err != nil {
+	at := strings.TrimSuffix(s.config.Issuer, "/") + "/.well-known/openid-configuration"
+	if err := get(ctx, s.client, at, "the discovery document", &p); err != nil {
 		return provider{}, err
 	}
 	if p.Issuer != s.config.Issuer {
 		return provider{}, unavailable(fmt.Errorf(
 			"the provider calls itself %.200q, not %q; issuer must match exactly", p.Issuer, s.config.Issuer))
 	}
-	err := errors.Join(
-		s.settle(&p.AuthorizationURL, "authorization_url", s.config.AuthorizationURL),
-		s.settle(&p.TokenURL, "token_url", s.config.TokenURL),
-		s.settle(&p.JWKSURL, "jwks_url", s.config.JWKSURL),
-	)
-	if err != nil {
-		return provider{}, unavailable(err)
-	}
-	if s.settle(&p.UserInfoURL, "userinfo_url", s.config.UserInfoURL) != nil {
-		p.UserInfoURL = "" // most sign-ins do without it, and one that cannot names the setting
-	}
-	return p, nil
+	var authorizationErr, tokenErr, keysErr error
+	p.AuthorizationURL, authorizationErr = chooseURL(p.Issuer, "authorization_url", s.config.AuthorizationURL, p.AuthorizationURL)
+	p.TokenURL, tokenErr = chooseURL(p.Issuer, "token_url", s.config.TokenURL, p.TokenURL)
+	p.JWKSURL, keysErr = chooseURL(p.Issuer, "jwks_url", s.config.JWKSURL, p.JWKSURL)
+	// Most sign-ins do without UserInfo, and the error of one that cannot names the setting.
+	p.UserInfoURL, _ = chooseURL(p.Issuer, "userinfo_url", s.config.UserInfoURL, p.UserInfoURL)
+	return p, errors.Join(authorizationErr, tokenErr, keysErr)
 }
 
-// settle prefers the configured address, and accepts an advertised one only on the issuer's own origin.
-func (s *SignIn) settle(advertised *string, field, configured string) error {
-	if configured != "" {
-		*advertised = configured
-	} else if !sameOrigin(*advertised, s.config.Issuer) {
-		return fmt.Errorf("the provider advertises %.200q, which is off the issuer's origin; if it is right, set %s",
-			*advertised, field)
+// chooseURL prefers the URL that a field configures, and accepts an advertised one only on the issuer's own origin.
+func chooseURL(issuer, field, configured, advertised string) (string, error) {
+	if configured == "" && !sameOrigin(advertised, issuer) {
+		return "", unavailable(fmt.Errorf("the provider advertises %.200q, which is off the issuer's origin; if it is right, set %s", advertised, field))
 	}
-	return nil
+	return cmp.Or(configured, advertised), nil
 }
 
 func sameOrigin(a, b string) bool {

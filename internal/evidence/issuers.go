@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"time"
 
@@ -19,8 +18,8 @@ type Issuers struct{ trusted map[string]*issuer }
 
 type issuer struct {
 	config IssuerConfig
-	client *http.Client
 	keys   *cache[keySet]
+	status introspection
 }
 
 // NewIssuers checks the configuration and calls nobody. Errors name the field, as in "issuers[0].jwks_url".
@@ -34,10 +33,8 @@ func NewIssuers(configs []IssuerConfig) (*Issuers, error) {
 		}
 		errs = append(errs, found.join(fmt.Sprintf("issuers[%d].", i)))
 		client := outbound.Client(callTimeout)
-		keys := newCache(func(ctx context.Context, _ time.Time) (keySet, error) {
-			return fetchKeys(ctx, client, config.JWKSURL)
-		})
-		trusted[config.Issuer] = &issuer{config, client, keys}
+		trusted[config.Issuer] = &issuer{config, keysAt(client, config.JWKSURL),
+			introspection{client, config.IntrospectionURL, config.ClientID, config.ClientSecret}}
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -84,7 +81,7 @@ func (s *Issuers) Verify(ctx context.Context, token, audience string, now time.T
 	if err != nil {
 		return standing.Mandate{}, err
 	}
-	if active, err := from.introspect(ctx, token); err != nil {
+	if _, active, err := from.status.ask(ctx, token); err != nil {
 		return standing.Mandate{}, err
 	} else if !active {
 		return standing.Mandate{}, errors.New("its issuer says that it is no longer active")
@@ -99,10 +96,6 @@ func (s *Issuers) Active(ctx context.Context, issuer, token string) (bool, error
 	if from == nil {
 		return false, nil
 	}
-	return from.introspect(ctx, token)
-}
-
-func (i *issuer) introspect(ctx context.Context, token string) (bool, error) {
-	_, active, err := introspection{i.client, i.config.IntrospectionURL, i.config.ClientID, i.config.ClientSecret}.ask(ctx, token)
+	_, active, err := from.status.ask(ctx, token)
 	return active, err
 }

@@ -3,7 +3,6 @@ package evidence
 import (
 	"context"
 	"crypto"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/handfast/handfast/internal/evidence/botauth"
 	"github.com/handfast/handfast/internal/evidence/jws"
+	"github.com/handfast/handfast/internal/evidence/proof"
 )
 
 const maxKeys = 100
@@ -43,6 +43,11 @@ func (s keySpan) includes(now time.Time) bool {
 	return !now.Before(at(s.NotBefore)) && (s.Expiry == 0 || now.Before(at(s.Expiry)))
 }
 
+// keysAt returns a cache of the keys at a configured URL.
+func keysAt(client *http.Client, url string) *cache[keySet] {
+	return newCache(func(ctx context.Context, _ time.Time) (keySet, error) { return fetchKeys(ctx, client, url) })
+}
+
 // fetchKeys reads a JWKS, leaving out keys that are not fit for checking signatures (RFC 7517 §5).
 func fetchKeys(ctx context.Context, client *http.Client, url string) (keySet, error) {
 	var document struct {
@@ -57,11 +62,11 @@ func fetchKeys(ctx context.Context, client *http.Client, url string) (keySet, er
 	var keys keySet
 	for _, raw := range document.Keys {
 		var key publishedKey
-		if key.UnmarshalJSON(raw) != nil || jws.CheckKey(key.Key) != nil || key.Use != "" && key.Use != "sig" {
+		if key.UnmarshalJSON(raw) != nil || json.Unmarshal(raw, &key.span) != nil || key.Use != "" && key.Use != "sig" {
 			continue
 		}
-		if sum, err := key.Thumbprint(crypto.SHA256); err == nil && json.Unmarshal(raw, &key.span) == nil {
-			key.thumbprint = base64.RawURLEncoding.EncodeToString(sum)
+		var err error
+		if key.thumbprint, err = proof.Thumbprint(key.Key); err == nil { // it refuses a private or weak key
 			keys = append(keys, key)
 		}
 	}
@@ -82,7 +87,7 @@ func (keys keySet) namedBy(s botauth.Signature, now time.Time) crypto.PublicKey 
 	return nil
 }
 
-// signed reports whether one of the keys made the signature. Keys and addresses in the token play no part.
+// signed reports whether one of the keys made the signature. Keys and URLs in the token play no part.
 func (keys keySet) signed(token *jose.JSONWebSignature) bool {
 	header := token.Signatures[0].Protected
 	for _, key := range keys {

@@ -19,7 +19,7 @@ type OperatorConfig struct {
 	Name      string `yaml:"name"`                 // as people will see it
 	Origin    string `yaml:"origin,omitempty"`     // as in Signature-Agent
 	KYAIssuer string `yaml:"kya_issuer,omitempty"` // the iss claim, exactly
-	JWKSURL   string `yaml:"jwks_url,omitempty"`   // if the keys are not at the usual address
+	JWKSURL   string `yaml:"jwks_url,omitempty"`   // if the keys are not at the usual URL
 
 	// A KYA token must be for this audience and service if the issuer gave you them, and otherwise for this domain.
 	Audience    string `yaml:"audience,omitempty"`
@@ -34,15 +34,15 @@ func (c *OperatorConfig) check() (found faults) {
 	trim(&c.Name, &c.Origin, &c.KYAIssuer, &c.JWKSURL, &c.Audience, &c.Service, &c.Domain, &c.Environment)
 	c.Origin = strings.ToLower(c.Origin) // an issuer is compared exactly, but an origin has no letter case
 	found.require("name", c.Name)
-	found.optionalAddress("jwks_url", c.JWKSURL)
+	found.optionalURL("jwks_url", c.JWKSURL)
 	field, keys := "origin", "/.well-known/http-message-signatures-directory"
 	if c.Origin == "" {
 		field, keys = "kya_issuer", "/.well-known/jwks.json"
 	}
-	switch address, err := outbound.CheckURL(c.source()); {
+	switch u, err := outbound.CheckURL(c.source()); {
 	case (c.Origin == "") == (c.KYAIssuer == ""):
 		found.add("origin", "give either origin, for an operator that signs its requests, or kya_issuer")
-	case err != nil || c.source() != address.Scheme+"://"+address.Host:
+	case err != nil || c.source() != u.Scheme+"://"+u.Host:
 		found.add(field, "give an https origin with no path or final slash, such as https://agents.example.com")
 	case c.Origin != "" && c.Audience+c.Service+c.Domain+c.Environment != "":
 		found.add(field, "audience, service, domain and environment are only for a kya_issuer; remove them")
@@ -79,9 +79,7 @@ func NewOperators(configs []OperatorConfig) (*Operators, error) {
 		}
 		listed[config.source()] = true
 		errs = append(errs, found.join(fmt.Sprintf("operators[%d].", i)))
-		holder := keyHolder{config, newCache(func(ctx context.Context, _ time.Time) (keySet, error) {
-			return fetchKeys(ctx, client, config.JWKSURL)
-		})}
+		holder := keyHolder{config, keysAt(client, config.JWKSURL)}
 		if config.Origin != "" {
 			known.signers = append(known.signers, holder)
 		} else {

@@ -36,7 +36,7 @@ type oauthError struct {
 
 func (e oauthError) Error() string { return e.status.Error() }
 
-// call asks a configured address for what, and decodes the answer. Any failure is ErrUnavailable.
+// call asks a configured URL for something, which what names in an error, and decodes the answer. Any failure is ErrUnavailable.
 func call(client *http.Client, req *http.Request, what string, out any) error {
 	req.Header.Set("Accept", "application/json, */*;q=0.1")
 	answer, err := outbound.Do(client, req)

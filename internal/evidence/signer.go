@@ -14,7 +14,7 @@ import (
 	"github.com/handfast/handfast/internal/evidence/botauth"
 )
 
-// bySignature checks a Web Bot Auth signature. The address in it only chooses among the configured operators.
+// bySignature checks a Web Bot Auth signature. The URL in it only chooses among the configured operators.
 func (o *Operators) bySignature(ctx context.Context, r *http.Request, base *url.URL, now time.Time) (Operator, error) {
 	signature, err := botauth.Read(r.Header, now)
 	if err != nil {

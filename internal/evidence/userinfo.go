@@ -27,11 +27,11 @@ func (p profile) holding(name string) ([]byte, error) {
 }
 
 // userInfo gives no claims where the provider has no such endpoint (OpenID Connect Core §5.3).
-func (s *SignIn) userInfo(ctx context.Context, address, accessToken string, subject identifier) ([]byte, error) {
-	if address == "" {
+func (s *SignIn) userInfo(ctx context.Context, url, accessToken string, subject identifier) ([]byte, error) {
+	if url == "" {
 		return []byte("{}"), nil
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, unavailable(outbound.Scrub(err))
 	}
