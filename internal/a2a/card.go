@@ -17,28 +17,19 @@ const usage = `To take a step, send {"step": NAME, "arguments": {...}} as a data
 	Extension + `. Begin with the step of the action that you want, and from then on send its token as "Authorization: Bearer TOKEN". ` +
 	`A message may give it as the argument "token" instead. Each request is a task, which GetTask shows as it stands.`
 
-// manual lists the steps for an agent that has no other description of them.
-type manual struct {
-	Instructions string       `json:"instructions"`
-	Steps        []manualStep `json:"steps"`
-}
-
-type manualStep struct {
+// describedStep is a step as the card describes it, for an agent that has no other description.
+type describedStep struct {
 	Step        string             `json:"step"`
 	Description string             `json:"description"`
 	Arguments   *jsonschema.Schema `json:"arguments"`
 }
 
-func manualOf(set operation.Set) manual {
-	m := manual{Instructions: set.Instructions}
-	for _, step := range set.Tools {
-		m.Steps = append(m.Steps, manualStep{step.Name, step.Description, step.Input})
-	}
-	return m
-}
-
 func (d *door) card() *sdk.AgentCard {
-	service, m := d.g.Discovery(), manualOf(d.tools(operation.Customer))
+	service, set := d.g.Discovery(), d.tools(operation.Customer)
+	var steps []describedStep
+	for _, step := range set.Tools {
+		steps = append(steps, describedStep{step.Name, step.Description, step.Input})
+	}
 	modes := []string{"application/json", "text/plain"}
 	card := &sdk.AgentCard{
 		Name: service.Company, Description: service.Disclosure + " " + service.Invitation, Version: toolcall.Version(),
@@ -46,7 +37,7 @@ func (d *door) card() *sdk.AgentCard {
 		DefaultInputModes:   modes, DefaultOutputModes: modes, Skills: []sdk.AgentSkill{},
 		Capabilities: sdk.AgentCapabilities{Extensions: []sdk.AgentExtension{{
 			URI: Extension, Description: "Declarations and decisions of the Service Handshake. " + usage,
-			Params: map[string]any{"instructions": m.Instructions, "steps": data{m.Steps}},
+			Params: map[string]any{"instructions": set.Instructions, "steps": data{steps}},
 		}}},
 		// No requirement goes with the scheme, since anyone may open a case.
 		SecuritySchemes: sdk.NamedSecuritySchemes{"case_token": sdk.HTTPAuthSecurityScheme{

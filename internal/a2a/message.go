@@ -46,13 +46,13 @@ func (d *door) SendMessage(ctx context.Context, req *sdk.SendMessageRequest) (sd
 		return d.task(ctx, from)
 	} else if c == nil {
 		m := sdk.NewMessage(sdk.MessageRoleAgent, sdk.NewTextPart(`This service does not act on free text. Send {"step": NAME, "arguments": {...}} `+
-			"as a data or text part. The steps are "+namesIn(set)+". The agent card has their arguments."))
+			"as a data or text part. The steps are "+set.Names()+". The agent card has their arguments."))
 		m.ContextID = from.CaseID
 		return m, nil
 	}
 	step, ok := set.Find(c.Step)
 	if !ok {
-		return nil, unknownStep(set)
+		return nil, sdk.NewError(sdk.ErrInvalidParams, "There is no such step. Yours are "+set.Names()+".")
 	}
 	// A context is a case, and only this server can name one.
 	if opens := step.Name == "open_case"; from.CaseID != "" && step.Name != "describe_service" && (opens || ident.Reference(from.CaseID) == "") {
@@ -68,6 +68,7 @@ func (d *door) SendMessage(ctx context.Context, req *sdk.SendMessageRequest) (sd
 	return answer(from, out), nil
 }
 
+// originOf returns who sent a message, and the case and request that it is about.
 func originOf(a arrival, m *sdk.Message) (operation.Call, error) {
 	if m.TaskID == "" {
 		return operation.Call{Bearer: a.bearer, RequestRef: gate.RequestRef{CaseID: m.ContextID}}, nil
@@ -123,18 +124,6 @@ func commandIn(body []byte) (*command, error) {
 // unfenced takes JSON out of the Markdown fence in which models like to put it.
 func unfenced(text string) string {
 	return strings.TrimPrefix(strings.Trim(strings.TrimSpace(text), "`"), "json")
-}
-
-func unknownStep(set operation.Set) error {
-	return sdk.NewError(sdk.ErrInvalidParams, "There is no such step. Yours are "+namesIn(set)+".")
-}
-
-func namesIn(set operation.Set) string {
-	var names []string
-	for _, tool := range set.Tools {
-		names = append(names, tool.Name)
-	}
-	return strings.Join(names, ", ")
 }
 
 // continueTask takes a step for a task, and answers with the task. The step's own result is in the task's metadata.

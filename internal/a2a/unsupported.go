@@ -10,7 +10,7 @@ import (
 const insteadPoll = "Use GetTask, or the step check_case with wait_seconds."
 
 var (
-	// Anyone may open a case, so an address that a caller supplies is never called.
+	// Anyone may open a case, so a URL that a caller supplies is never called.
 	errNoPush   = sdk.NewError(sdk.ErrPushNotificationNotSupported, "This server sends no push notifications. "+insteadPoll)
 	errNoStream = sdk.NewError(sdk.ErrUnsupportedOperation, "This server does not stream. "+insteadPoll)
 )

@@ -70,15 +70,13 @@ func (d door) actions() http.HandlerFunc {
 	tools := operation.Sets(d.gate)
 	return func(w http.ResponseWriter, r *http.Request) {
 		d.handler(operation.Operation{Route: operation.Route{TakesKey: true}, Run: func(c operation.Call, body []byte) (any, error) {
-			offered := tools(operation.SideOf(d.gate, c.Bearer)).Tools
-			var names []string
-			for _, tool := range offered {
+			offered := tools(operation.SideOf(d.gate, c.Bearer))
+			for _, tool := range offered.Tools {
 				if strings.EqualFold(tool.Name, r.PathValue("tool")) {
 					return tool.Take(c, body)
 				}
-				names = append(names, tool.Name)
 			}
-			return nil, &badCall{http.StatusNotFound, "There is no such tool. Yours are: " + strings.Join(names, ", ") + "."}
+			return nil, &badCall{http.StatusNotFound, "There is no such tool. Yours are: " + offered.Names() + "."}
 		}})(w, r)
 	}
 }

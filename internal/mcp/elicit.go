@@ -20,13 +20,14 @@ import (
 )
 
 // firstStateless is the first revision in which a call carries the client's capabilities, and can be answered with a question.
-// Under an earlier one, a server that keeps no session knows neither, so the link goes in the result.
+// Under an earlier one, a server that keeps no session can do neither, so the approval URL goes in the result.
 const firstStateless = "2026-07-28"
 
 // approvalInput names the one thing that is ever asked of a client.
 const approvalInput = "approval"
 
-// patience is how long a call goes on waiting for the account holder, in rounds. Claude gives up on one after five minutes.
+// patience is how long a call goes on waiting for the account holder, over the rounds in which the client brings it back.
+// Claude gives up on a call after five minutes.
 const patience = 4 * time.Minute
 
 // waiting is the state that a client brings back. It holds only what the first result would have given it.
@@ -69,7 +70,7 @@ func (d door) elicit(call *sdk.CallToolRequest, tool operation.Tool, out any) *s
 }
 
 // resume answers the call that follows a prompt. Accepting that only opened the page, so it waits for what the person does there.
-// If they would not open it, or take too long, the answer is the ordinary one, with the link.
+// If they would not open it, or take too long, the answer is the ordinary one, with the URL.
 func (d door) resume(ctx context.Context, call *sdk.CallToolRequest, tool operation.Tool) (*sdk.CallToolResult, error) {
 	w, ok := d.open(call.Params.RequestState)
 	if !ok || w.Tool != tool.Name {

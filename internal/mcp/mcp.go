@@ -67,7 +67,7 @@ func (d door) server(side operation.Side, set operation.Set) *sdk.Server {
 		Instructions: set.Instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) {
-			// Private, since the sides get different tools from one address.
+			// Private, since the sides get different tools from one URL.
 			*c = sdk.Cacheable{TTLMs: listLifetime, CacheScope: "private"}
 		},
 	})

@@ -57,10 +57,10 @@ func actionTool(g *gate.Gate, p *policy.Policy, defined *policy.Action, side Sid
 	if a.Irreversible {
 		description += " It cannot be undone."
 	}
-	if a.Category == sh.ServiceAction {
+	changes := a.Category == sh.ServiceAction
+	if changes {
 		description += " This asks for it, and the account holder then decides. Asking again with other terms replaces the request."
 	}
-	changes := a.Category == sh.ServiceAction
 	return Tool{Name: a.Tool, Title: a.Title, Description: description, Input: input, Commits: changes, ReadOnly: !changes, Requests: true,
 		Reach: casefile.ReachFor(defined), Out: reflect.TypeFor[view.Brief](), Take: a.take, Await: a.await}
 }
@@ -104,26 +104,11 @@ func (a *action) ownArguments() *jsonschema.Schema {
 }
 
 func (a *action) take(c Call, arguments []byte) (any, error) {
-	args, err := toolcall.Tidy(a.accepted, arguments)
-	if err != nil {
-		return nil, err
-	}
-	ask, err := a.ask(args)
-	if err != nil {
-		return nil, err
-	}
 	inHeader := c.Bearer != ""
-	if c, err = locate(a.gate, a.side, c, args, false); err != nil {
-		return nil, err
-	}
-	claims, err := a.claims(&c, args, &ask)
+	ask, claims, err := a.read(&c, arguments)
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(claims.Limits.Refuse, claims.OrElse) {
-		return nil, refuse.Invalid.Because("%s is both in refuse and the second choice. Ask the customer which they mean.", claims.OrElse)
-	}
-	ask.IdempotencyKey = cmp.Or(ask.IdempotencyKey, c.IdempotencyKey)
 	brief, err := a.gate.Act(c.Ctx, c.caller(), c.CaseID, ask, claims)
 	// A model that gave its token as an argument needs it for the next call. One in a header must stay out of the transcript.
 	if err == nil && !inHeader {
@@ -132,7 +117,26 @@ func (a *action) take(c Call, arguments []byte) (any, error) {
 	return brief, err
 }
 
-// ask takes the action's own arguments, whose names come before the common ones.
+// read turns a tool's arguments into a request and the agent's claims. Those that name the case or the language go into the call.
+func (a *action) read(c *Call, arguments []byte) (ask gate.Ask, claims casefile.Claims, err error) {
+	args, err := toolcall.Tidy(a.accepted, arguments)
+	if err != nil {
+		return ask, claims, err
+	}
+	if ask, err = a.ask(args); err != nil {
+		return ask, claims, err
+	}
+	if *c, err = locate(a.gate, a.side, *c, args, false); err != nil {
+		return ask, claims, err
+	}
+	claims, err = a.claims(c, args, &ask)
+	if err == nil && slices.Contains(claims.Limits.Refuse, claims.OrElse) {
+		err = refuse.Invalid.Because("%s is both in refuse and the second choice. Ask the customer which they mean.", claims.OrElse)
+	}
+	return ask, claims, err
+}
+
+// ask takes the action's own arguments, which win over any common ones of the same names.
 func (a *action) ask(args toolcall.Arguments) (ask gate.Ask, err error) {
 	ask.ActionType = a.Type
 	if given := args[a.ResourceArgument]; a.namesResource() && !a.holderCanPick() || given != nil {
@@ -159,7 +163,7 @@ func (a *action) claims(call *Call, args toolcall.Arguments, ask *gate.Ask) (c c
 	if call.Ctx, err = gate.Choosing(call.Ctx, in.Language); err != nil {
 		return c, err
 	}
-	ask.IdempotencyKey = in.IdempotencyKey
+	ask.IdempotencyKey = cmp.Or(in.IdempotencyKey, call.IdempotencyKey)
 	return in.read(a.policy, ask)
 }
 

@@ -51,6 +51,11 @@ func draft(g *gate.Gate) func(Call, drafting) (view.Case, error) {
 // MaxWait is under the minute after which most clients give up on a call.
 const MaxWait = 50 * time.Second
 
+// waitOf reads a tool's wait_seconds.
+func waitOf(seconds int) time.Duration {
+	return time.Duration(min(max(seconds, 0), int(MaxWait.Seconds()))) * time.Second
+}
+
 type checking struct {
 	RequestID string `json:"request_id,omitzero" jsonschema:"The request to wait for. Without it, the latest action."`
 	Wait      int    `json:"wait_seconds,omitzero" jsonschema:"Up to 50."`
@@ -66,8 +71,7 @@ func check(g *gate.Gate) func(Call, checking) (view.Case, error) {
 		named := cmp.Or(in.RequestID, c.RequestID)
 		c.RequestID = cmp.Or(named, v.Latest())
 		if err == nil && c.RequestID != "" && (named != "" || in.Wait > 0) {
-			wait := time.Duration(min(in.Wait, int(MaxWait.Seconds()))) * time.Second
-			if _, err := g.AwaitNextStep(c.Ctx, c.caller(), c.RequestRef, wait); err != nil {
+			if _, err := g.AwaitNextStep(c.Ctx, c.caller(), c.RequestRef, waitOf(in.Wait)); err != nil {
 				return view.Case{}, err
 			}
 			v, err = g.Case(c.Ctx, c.caller(), c.CaseID)

@@ -47,7 +47,7 @@ func Conversations(g *gate.Gate) []Operation {
 // companyServer takes, for a customer on another channel, the very steps that the card takes.
 type companyServer struct{ gate *gate.Gate }
 
-// opening tells an account that was left out from one that is empty, which is a slip in the company's own code.
+// opening has Account as a pointer, to tell one that was left out from one that is empty. An empty one is a slip in the company's own code.
 type opening struct {
 	gate.LoggedIn
 	Account *string `json:"account,omitzero" jsonschema:"The customer's account, exactly as the back office gives a resource's owner. Without it, only public tools work until you identify them."`
@@ -114,6 +114,7 @@ func (s companyServer) answer(c Call, in customerAnswer) (Confirmation, error) {
 // turnWait is how long an answer waits for a confirmed request that stands behind another of the account's.
 const turnWait = 3 * time.Second
 
+// outcome returns the call's request as the card shows it, after waiting briefly if it is about to be carried out.
 func (s companyServer) outcome(c Call, customer gate.Caller) (Confirmation, error) {
 	deadline := time.Now().Add(turnWait)
 	for has := ""; ; {

@@ -68,8 +68,8 @@ func foreign(g *gate.Gate, r *http.Request) bool {
 	return origin != "" && !strings.EqualFold(origin, g.BaseURL()) && !strings.EqualFold(origin, "http://"+r.Host)
 }
 
-func hostname(address string) string {
-	u, err := url.Parse(address)
+func hostname(rawURL string) string {
+	u, err := url.Parse(rawURL)
 	if err != nil {
 		return ""
 	}

@@ -2,7 +2,6 @@ package operation
 
 import (
 	"reflect"
-	"time"
 
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/standing"
@@ -47,7 +46,7 @@ func overviewTool(g *gate.Gate, list gate.Overview, t Tool) Tool {
 		if err := sh.Decode(args.JSON(), &in); err != nil {
 			return nil, err
 		}
-		v, err := g.Overview(c.Ctx, c.caller(), c.CaseID, list, time.Duration(min(in.Wait, int(MaxWait.Seconds())))*time.Second)
+		v, err := g.Overview(c.Ctx, c.caller(), c.CaseID, list, waitOf(in.Wait))
 		if v.Token == inHeader {
 			v.Token = "" // it must stay out of the transcript
 		}

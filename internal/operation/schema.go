@@ -1,7 +1,6 @@
 package operation
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -64,14 +63,15 @@ func plain(s *jsonschema.Schema) {
 	}
 }
 
-var termTypes = map[string]struct{ json, form string }{
-	"timestamp": {"string", " RFC 3339, with an offset."}, "date": {"string", " YYYY-MM-DD."}, "time_zone": {"string", " An IANA name."},
-}
+// textForms describes the types of term that JSON has to write as text.
+var textForms = map[string]string{"timestamp": " RFC 3339, with an offset.", "date": " YYYY-MM-DD.", "time_zone": " An IANA name."}
 
 func termSchema(t policy.Term) *jsonschema.Schema {
-	kind := termTypes[t.Type]
 	s := toolcall.Enum(t.Values...)
-	s.Type, s.Description = cmp.Or(kind.json, t.Type), t.Meaning+kind.form
+	s.Type, s.Description = t.Type, t.Meaning
+	if form, ok := textForms[t.Type]; ok {
+		s.Type, s.Description = "string", t.Meaning+form
+	}
 	if policy.IsMoney(t.Name) {
 		s.Description += " In minor units."
 	}
@@ -139,6 +139,5 @@ func fitConcerns(s *jsonschema.Schema, p *policy.Policy, _ Side) {
 		kind.Description += name + ": " + p.Concerns[name].Title + "\n"
 	}
 	s.Properties["concern"].Properties["kind"] = kind
-	delete(s.Properties, "kind")
-	s.PropertyOrder = values.Remove(s.PropertyOrder, "kind")
+	hideArgument(s, "kind")
 }

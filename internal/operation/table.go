@@ -10,8 +10,8 @@ import (
 	"github.com/handfast/handfast/internal/view"
 )
 
-// RequestAction is the name of the tool that makes any request.
-const RequestAction = "request_action"
+// requestAction is the name of the tool that makes any request.
+const requestAction = "request_action"
 
 // Declaration stands for a body that the gate reads for itself.
 type Declaration map[string]any
@@ -58,7 +58,7 @@ func All(g *gate.Gate) []Operation {
 		define(Operation{Sides: []Side{Customer, Company},
 			Route: Route{ID: "request", Pattern: "POST " + inCase + "/requests", TakesKey: true,
 				Summary: "Ask for an action. The status is 200 whatever the decision."},
-			Tool: Tool{Name: RequestAction, Title: "Request any action", Commits: true, fit: fitTerms,
+			Tool: Tool{Name: requestAction, Title: "Request any action", Commits: true, fit: fitTerms,
 				Description: "The long form of the tools for actions, for an agent that has sent its own declaration. Gives the whole request."},
 		}, func(c Call, ask gate.Ask) (view.Request, error) {
 			if c.IdempotencyKey != "" && ask.IdempotencyKey != "" && c.IdempotencyKey != ask.IdempotencyKey {

@@ -29,7 +29,7 @@ type Tool struct {
 	Requests bool // it makes a request
 
 	Reach standing.Reach // what an access token must permit; zero if any will do
-	Out   reflect.Type   // of its answer, if it is no operation's
+	Out   reflect.Type   // of its answer; nil for the tool of an Operation, which has its own Out
 
 	// Await, on a tool whose answer can have an approval URL, gives that answer again after waiting for the account holder.
 	Await func(c Call) (any, error)
@@ -52,6 +52,15 @@ func (s Set) Find(name string) (Tool, bool) {
 		return Tool{}, false
 	}
 	return s.Tools[i], true
+}
+
+// Names lists the tools, for an error that says which there are.
+func (s Set) Names() string {
+	var names []string
+	for _, t := range s.Tools {
+		names = append(names, t.Name)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Sets returns a function that gives a side's tools under the policy in force.
@@ -84,14 +93,13 @@ func toolsFor(g *gate.Gate, side Side) Set {
 func instructions(p *policy.Policy, side Side) string {
 	const outcome = "Follow each result's next_step, and pass on tell_person. A hold is not an error. Nothing has happened until " +
 		"the status is completed. get_help reaches a person at any time. "
-	const company = "Say that you are an AI. To do something for the customer, call that action's tool. You cannot confirm, accept or approve for them. "
+	company := "You are the agent of " + p.CompanyName + ", talking to a customer. Say that you are an AI. " +
+		"To do something for the customer, call that action's tool. You cannot confirm, accept or approve for them. "
 	switch side {
 	case Company:
-		return "You are the agent of " + p.CompanyName + ", talking to a customer. " + company +
-			"Give them the approval_url, then wait with check_case. " + outcome + p.HumanRoute
+		return company + "Give them the approval_url, then wait with check_case. " + outcome + p.HumanRoute
 	case Conversation:
-		return "You are the agent of " + p.CompanyName + ", talking to a customer. " + company +
-			"The company asks them to confirm, outside your own messages; wait for that with check_case. " + outcome + p.HumanRoute
+		return company + "The company asks them to confirm, outside your own messages; wait for that with check_case. " + outcome + p.HumanRoute
 	}
 	return "You act for a customer of " + p.CompanyName + ". Call the tool of the action that they want, saying only what they have told you. " +
 		"Give them the approval_url: only they can approve, so never open it or sign in for them. Then wait with check_case. " + outcome + p.HumanRoute
@@ -100,7 +108,7 @@ func instructions(p *policy.Policy, side Side) string {
 // asTool adds to an operation's own arguments those that HTTP has in the path and the header.
 func (o Operation) asTool(g *gate.Gate, p *policy.Policy, side Side) Tool {
 	t := o.Tool
-	t.Input, t.Requests = &jsonschema.Schema{Type: "object", AdditionalProperties: noOthers()}, t.Name == RequestAction
+	t.Input, t.Requests = &jsonschema.Schema{Type: "object", AdditionalProperties: noOthers()}, t.Name == requestAction
 	if o.In != nil {
 		t.Input = wire.SchemaOf(o.In)
 	}

@@ -37,16 +37,8 @@ func Try(ctx context.Context, g *gate.Gate, a Attempt) (tried gate.Tried, err er
 		return tried, err
 	}
 	tool, _ := newAction(g, g.Policy(), defined, Customer)
-	args, err := toolcall.Tidy(tool.accepted, arguments)
-	if err != nil {
-		return tried, err
-	}
-	ask, err := tool.ask(args)
-	if err != nil {
-		return tried, err
-	}
 	call := Call{Ctx: ctx}
-	claims, err := tool.claims(&call, args, &ask)
+	ask, claims, err := tool.read(&call, arguments)
 	if err != nil {
 		return tried, err
 	}
