@@ -103,28 +103,28 @@ var verdicts = map[sh.Decision]string{
 }
 
 func explainDecision(out io.Writer, p sh.Proposal, result assess.Result) {
-	say := linesTo(out)
+	line := linesTo(out)
 	subject := "the " + p.ActionType
 	if p.Financial != nil {
 		subject += " of " + p.Financial.String()
 	}
-	say(verdicts[result.Decision], subject+" for "+p.ResourceRef)
+	line(verdicts[result.Decision], subject+" for "+p.ResourceRef)
 	for _, e := range result.Good {
-		say("The customer's authority is %s (%s).", e.Ref, e.Mechanism)
+		line("The customer's authority is %s (%s).", e.Ref, e.Mechanism)
 	}
 	for i, reason := range result.Public() {
-		say("")
-		say("%d. %s (%s)", i+1, reason.Explanation, reason.Code)
-		say("   Next: %s", reason.NextStep)
+		line("")
+		line("%d. %s (%s)", i+1, reason.Explanation, reason.Code)
+		line("   Next: %s", reason.NextStep)
 	}
 	for _, advice := range result.Advice {
-		say("")
-		say("Advice: %s", advice)
+		line("")
+		line("Advice: %s", advice)
 	}
 	for _, note := range result.Notes {
-		say("")
-		say("For staff only: %s", note)
+		line("")
+		line("For staff only: %s", note)
 	}
-	say("")
-	say("This is a dry run. Nothing was verified, stored or carried out.")
+	line("")
+	line("This is a dry run. Nothing was verified, stored or carried out.")
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handfast/handfast/internal/audit"
-	"github.com/handfast/handfast/internal/config"
 	"github.com/handfast/handfast/internal/store"
 )
 
@@ -19,16 +18,8 @@ func auditCommand() *cobra.Command {
 
 // withFolder runs do on a tenant's store and its folder of checkpoints. Tampering makes the exit code 1.
 func withFolder(cmd *cobra.Command, flags *storeFlags, do func(*store.Store, audit.Folder) error) error {
-	s, db, err := flags.open(cmd)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	storage, _, err := config.Locate(flags.Flags)
-	if err != nil {
-		return err
-	}
-	if err = do(s, audit.FolderOf(storage.Data, s.Name())); errors.Is(err, audit.ErrTampered) {
+	err := flags.withStore(cmd, func(s *store.Store) error { return do(s, audit.FolderOf(flags.Data, s.Name())) })
+	if errors.Is(err, audit.ErrTampered) {
 		return invalidError{err}
 	}
 	return err

@@ -37,15 +37,12 @@ func auditExportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		s, db, err := flags.open(cmd)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		if asCSV {
-			return audit.WriteCSV(cmd.Context(), cmd.OutOrStdout(), s, start, end)
-		}
-		return exportCase(cmd, s, strings.ToLower(strings.TrimSpace(caseID)))
+		return flags.withStore(cmd, func(s *store.Store) error {
+			if asCSV {
+				return audit.WriteCSV(cmd.Context(), cmd.OutOrStdout(), s, start, end)
+			}
+			return exportCase(cmd, s, strings.ToLower(strings.TrimSpace(caseID)))
+		})
 	}
 	return cmd
 }

@@ -39,15 +39,7 @@ func auditVerifyCommand() *cobra.Command {
 			} else if report, err = audit.Verify(cmd.Context(), s, checkpoints, time.Now()); err != nil {
 				return err
 			}
-			if !asJSON {
-				printReport(cmd.OutOrStdout(), report)
-			} else if err := printJSON(cmd, report); err != nil {
-				return err
-			}
-			if !report.Intact {
-				return invalidError{errReported}
-			}
-			return nil
+			return printResult(cmd, asJSON, report, report.Intact, func(out io.Writer) { printReport(out, report) })
 		})
 	}
 	return cmd

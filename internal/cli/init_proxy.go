@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,14 +62,11 @@ type secrets []string
 
 // refer returns what the configuration says in place of a secret: the variable that holds it already, or else a new one.
 func (s *secrets) refer(secret, variable, what string) string {
-	holder := ""
 	for _, pair := range slices.Sorted(slices.Values(os.Environ())) {
 		if name, value, _ := strings.Cut(pair, "="); strings.TrimSpace(value) == secret && variableName.MatchString(name) {
-			holder = cmp.Or(holder, name)
+			return "${" + name + "}"
 		}
 	}
-	if holder == "" {
-		*s = append(*s, fmt.Sprintf("  export %s=...   # %s, which was not written down\n", variable, what))
-	}
-	return "${" + cmp.Or(holder, variable) + "}"
+	*s = append(*s, fmt.Sprintf("  export %s=...   # %s, which was not written down\n", variable, what))
+	return "${" + variable + "}"
 }

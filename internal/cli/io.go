@@ -33,6 +33,19 @@ func printJSON(cmd *cobra.Command, value any) error {
 	return json.MarshalEncode(jsontext.NewEncoder(cmd.OutOrStdout(), jsontext.WithIndent("  ")), value, json.Deterministic(true))
 }
 
+// printResult prints what a command found, as JSON or for people. A result that is not good makes the exit code 1.
+func printResult(cmd *cobra.Command, asJSON bool, result any, good bool, forPeople func(io.Writer)) error {
+	if !asJSON {
+		forPeople(cmd.OutOrStdout())
+	} else if err := printJSON(cmd, result); err != nil {
+		return err
+	}
+	if !good {
+		return invalidError{errReported}
+	}
+	return nil
+}
+
 func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
 	cmd.Flags().BoolVar(asJSON, "json", false, "print the result as JSON")
 }

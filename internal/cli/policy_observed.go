@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/handfast/handfast/internal/observed"
+	"github.com/handfast/handfast/internal/store"
 )
 
 func policyObservedCommand() *cobra.Command {
@@ -30,30 +31,25 @@ func policyObservedCommand() *cobra.Command {
 	cmd.Flags().Uint16Var(&examples, "examples", 1, "show this `number` of examples for each reason")
 	cmd.Flags().StringVar(&asTest, "test", "", "print the call with this `ID` as a case for policy_test.yaml")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		s, db, err := flags.open(cmd)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		if asTest != "" {
-			call, err := observed.Find(cmd.Context(), s, strings.TrimSpace(asTest))
+		return flags.withStore(cmd, func(s *store.Store) error {
+			if asTest != "" {
+				call, err := observed.Find(cmd.Context(), s, strings.TrimSpace(asTest))
+				if err != nil {
+					return err
+				}
+				text, err := call.TestCase()
+				fmt.Fprint(cmd.OutOrStdout(), text)
+				return err
+			}
+			tools, err := observed.Report(cmd.Context(), s, time.Now().AddDate(0, 0, 1-int(max(days, 1))), int(examples))
 			if err != nil {
 				return err
 			}
-			text, err := call.TestCase()
-			fmt.Fprint(cmd.OutOrStdout(), text)
-			return err
-		}
-		tools, err := observed.Report(cmd.Context(), s, time.Now().AddDate(0, 0, 1-int(max(days, 1))), int(examples))
-		if err != nil {
-			return err
-		}
-		if asJSON {
-			return printJSON(cmd, struct {
-				Tools []*observed.Tool `json:"tools"`
-			}{tools})
-		}
-		return printObserved(cmd.OutOrStdout(), tools)
+			if asJSON {
+				return printJSON(cmd, map[string][]*observed.Tool{"tools": tools})
+			}
+			return printObserved(cmd.OutOrStdout(), tools)
+		})
 	}
 	return cmd
 }

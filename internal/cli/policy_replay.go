@@ -10,6 +10,7 @@ import (
 
 	"github.com/handfast/handfast/internal/audit"
 	"github.com/handfast/handfast/internal/observed"
+	"github.com/handfast/handfast/internal/store"
 	"github.com/handfast/handfast/policy"
 )
 
@@ -33,36 +34,27 @@ func policyReplayCommand() *cobra.Command {
 				return reportFaults(cmd, err, asJSON)
 			}
 		}
-		s, db, err := flags.open(cmd)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		replayed, err := audit.Replay(cmd.Context(), s, draft, limit)
-		if err != nil {
-			return err
-		}
-		var calls observed.Replayed
-		if draft != nil {
-			if calls, err = observed.Replay(cmd.Context(), s, draft, limit); err != nil {
-				return err
+		var r replayReport
+		err = flags.withStore(cmd, func(s *store.Store) (err error) {
+			if r.Replayed, err = audit.Replay(cmd.Context(), s, draft, limit); err == nil && draft != nil {
+				r.Observed, err = observed.Replay(cmd.Context(), s, draft, limit)
 			}
-		}
-		if !asJSON {
-			printReplay(cmd.OutOrStdout(), replayed)
-			printObservedReplay(cmd.OutOrStdout(), calls)
-		} else if err := printJSON(cmd, struct {
-			audit.Replayed
-			Observed observed.Replayed `json:"observed,omitzero"`
-		}{replayed, calls}); err != nil {
+			return err
+		})
+		if err != nil {
 			return err
 		}
-		if draft == nil && replayed.Changed > 0 {
-			return invalidError{errReported}
-		}
-		return nil
+		return printResult(cmd, asJSON, r, draft != nil || r.Changed == 0, func(out io.Writer) {
+			printReplay(out, r.Replayed)
+			printObservedReplay(out, r.Observed)
+		})
 	}
 	return cmd
+}
+
+type replayReport struct {
+	audit.Replayed
+	Observed observed.Replayed `json:"observed,omitzero"`
 }
 
 func printReplay(out io.Writer, r audit.Replayed) {

@@ -28,15 +28,9 @@ func policyTestCommand() *cobra.Command {
 			if err != nil {
 				return reportFaults(cmd, err, asJSON)
 			}
-			if !asJSON {
-				printOutcomes(cmd.OutOrStdout(), args[0], suite)
-			} else if err := printJSON(cmd, testReport{suite.Failed(), suite.Outcomes, suite.Unreached()}); err != nil {
-				return err
-			}
-			if suite.Failed() > 0 || strict && len(suite.Unreached()) > 0 {
-				return invalidError{errReported}
-			}
-			return nil
+			r := testReport{suite.Failed(), suite.Outcomes, suite.Unreached()}
+			good := r.Failed == 0 && (!strict || len(r.Unreached) == 0)
+			return printResult(cmd, asJSON, r, good, func(out io.Writer) { printOutcomes(out, args[0], r) })
 		},
 	}
 	addJSONFlag(cmd, &asJSON)
@@ -71,8 +65,8 @@ func runPolicyTests(cmd *cobra.Command, policyFile string, files []string) (*pol
 	return suite, nil
 }
 
-func printOutcomes(out io.Writer, policyFile string, suite *policytest.Suite) {
-	for _, outcome := range suite.Outcomes {
+func printOutcomes(out io.Writer, policyFile string, r testReport) {
+	for _, outcome := range r.Cases {
 		if len(outcome.Problems) > 0 {
 			fmt.Fprintf(out, "%s:%d: FAIL %q\n", outcome.File, outcome.Line, outcome.Name)
 		}
@@ -80,8 +74,8 @@ func printOutcomes(out io.Writer, policyFile string, suite *policytest.Suite) {
 			fmt.Fprintln(out, "   ", sh.Printable(problem))
 		}
 	}
-	for _, rule := range suite.Unreached() {
+	for _, rule := range r.Unreached {
 		fmt.Fprintf(out, "%s:%d: no case reaches the rule %s of %s\n", policyFile, rule.Line, rule.Code, rule.ActionType)
 	}
-	fmt.Fprintf(out, "%d passed, %d failed\n", len(suite.Outcomes)-suite.Failed(), suite.Failed())
+	fmt.Fprintf(out, "%d passed, %d failed\n", len(r.Cases)-r.Failed, r.Failed)
 }

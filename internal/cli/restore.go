@@ -61,7 +61,7 @@ func restore(cmd *cobra.Command, flags config.Flags, name string) (report restor
 	if err != nil {
 		return report, reportFaults(cmd, err, false)
 	}
-	db, err := storage.Open(cmd.Context(), true)
+	db, err := storage.Open(cmd.Context())
 	if err != nil {
 		return report, err
 	}

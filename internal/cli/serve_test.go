@@ -6,7 +6,11 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"regexp"
@@ -111,6 +115,24 @@ func TestServeFromAnEmptyFolder(t *testing.T) {
 	if said := server.prints("reloaded the policy|token="); said == "token=" || !strings.Contains(agent.Get("/").Body, "Renamed") {
 		t.Errorf("got %q, and the old policy or a second invitation", said)
 	}
+}
+
+func TestAnInvitationToAServerWithTLSIsForHTTPS(t *testing.T) {
+	t.Chdir(t.TempDir())
+	lender := httptest.NewTLSServer(nil) // for a certificate
+	defer lender.Close()
+	pair := lender.TLS.Certificates[0]
+	key, keyErr := x509.MarshalPKCS8PrivateKey(pair.PrivateKey)
+	both := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
+	if err := errors.Join(keyErr, exec.Command("handfast", "init").Run(), os.WriteFile("both.pem", both, 0o600),
+		os.WriteFile("handfast.yaml", []byte("policy: policy.yaml\ntls: {certificate: both.pem, key: both.pem}\n"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	server := launch(t, "serve", "--listen", "127.0.0.1:0", "--database", "gate.db")
+	defer server.stop()
+	base := server.prints(`https://127\.0\.0\.1:\d+`)
+	server.prints(invitationPath)
+	wantExit(t, 0, regexp.QuoteMeta(base)+invitationPath, "gate.db", "staff", "invite-admin", "--listen", strings.TrimPrefix(base, "https://"))
 }
 
 func TestTheDemoPrintsWhereToGo(t *testing.T) {

@@ -1,15 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/handfast/handfast/internal/config"
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/staff"
+	"github.com/handfast/handfast/internal/store"
 )
 
 func staffCommand() *cobra.Command {
@@ -26,29 +26,17 @@ func inviteAdminCommand() *cobra.Command {
 	flags := addStoreFlags(cmd)
 	cmd.Flags().StringVar(&flags.Listen, "listen", "", "the server's `address`, for the link, if there is no base_url")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		cfg, err := config.Load(flags.Flags)
-		if err != nil {
-			return reportFaults(cmd, err, false)
-		}
-		s, db, err := flags.open(cmd)
-		if err != nil {
+		return flags.withStore(cmd, func(s *store.Store) error {
+			cfg, tenant, err := flags.load(cmd)
+			if err != nil {
+				return err
+			}
+			token, err := gate.InviteAdmin(cmd.Context(), s)
+			if err == nil {
+				fmt.Fprint(cmd.OutOrStdout(), invitation(cmp.Or(tenant.Gate.BaseURL, cfg.Scheme()+"://"+cfg.Listen), token))
+			}
 			return err
-		}
-		defer db.Close()
-		i := slices.IndexFunc(cfg.Tenants, func(t *config.Tenant) bool { return t.Name == s.Name() })
-		if i < 0 {
-			return fmt.Errorf("the configuration has no tenant called %q: check --config", s.Name())
-		}
-		token, err := gate.InviteAdmin(cmd.Context(), s)
-		if err != nil {
-			return err
-		}
-		base := cfg.Tenants[i].Gate.BaseURL
-		if base == "" {
-			base = "http://" + cfg.Listen
-		}
-		fmt.Fprint(cmd.OutOrStdout(), invitation(base, token))
-		return nil
+		})
 	}
 	return cmd
 }

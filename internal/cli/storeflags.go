@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,7 @@ import (
 type storeFlags struct {
 	config.Flags
 	tenant string
-	// asItIs lets a command that reads only the log, the ledger and policies open an older format. No command converts one here.
+	// asItIs lets the command open a database of an older format, of which it can read the log, the ledger and policies.
 	asItIs bool
 }
 
@@ -41,33 +42,51 @@ func addLogFlags(cmd *cobra.Command) *storeFlags {
 	return f
 }
 
-// open returns the tenant's store, and its database for the caller to close. It makes neither if it is missing.
-func (f *storeFlags) open(cmd *cobra.Command) (*store.Store, *store.DB, error) {
+// withStore runs do on the tenant's store, with f.Data set to the data folder. It makes no database or tenant that is missing.
+func (f *storeFlags) withStore(cmd *cobra.Command, do func(*store.Store) error) error {
 	storage, tenants, err := config.Locate(f.Flags)
 	if err != nil {
-		return nil, nil, reportFaults(cmd, err, false)
+		return reportFaults(cmd, err, false)
 	}
 	name, err := f.chooseTenant(tenants)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	var db *store.DB
-	if f.asItIs {
-		db, err = storage.Inspect(cmd.Context())
-	} else {
-		db, err = storage.Open(cmd.Context(), false)
-	}
+	db, err := storage.Inspect(cmd.Context())
 	if err != nil {
-		return nil, nil, err
+		return err
+	}
+	defer db.Close()
+	if err := db.RequireCurrent(); err != nil && !f.asItIs {
+		return err
 	}
 	s, err := db.ExistingTenant(cmd.Context(), name)
 	if errors.Is(err, store.ErrNotFound) {
-		err = fmt.Errorf("the database has no tenant called %q: check --tenant, and that this is the server's database", name)
+		return fmt.Errorf("the database has no tenant called %q: check --tenant, and that this is the server's database", name)
+	} else if err != nil {
+		return err
 	}
+	f.Data = storage.Data
+	return do(s)
+}
+
+// load reads the whole configuration, with its secrets and policies, and finds the tenant in it.
+func (f *storeFlags) load(cmd *cobra.Command) (*config.Config, *config.Tenant, error) {
+	cfg, err := config.Load(f.Flags)
 	if err != nil {
-		return nil, nil, errors.Join(err, db.Close())
+		return nil, nil, reportFaults(cmd, err, false)
 	}
-	return s, db, nil
+	var names []string
+	for _, t := range cfg.Tenants {
+		names = append(names, t.Name)
+	}
+	name, err := f.chooseTenant(names)
+	if err != nil {
+		return nil, nil, err
+	} else if !slices.Contains(names, name) {
+		return nil, nil, fmt.Errorf("the configuration has no tenant called %q, only %s", name, strings.Join(names, ", "))
+	}
+	return cfg, cfg.Tenants[slices.Index(names, name)], nil
 }
 
 func (f *storeFlags) chooseTenant(tenants []string) (string, error) {

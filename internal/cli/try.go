@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/handfast/handfast/internal/config"
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/operation"
 	"github.com/handfast/handfast/internal/refuse"
@@ -49,15 +48,7 @@ func tryCommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		if !asJSON {
-			printTried(cmd.OutOrStdout(), attempt.Account, tried)
-		} else if err := printJSON(cmd, tried); err != nil {
-			return err
-		}
-		if tried.Fault != "" {
-			return invalidError{errReported}
-		}
-		return nil
+		return printResult(cmd, asJSON, tried, tried.Fault == "", func(out io.Writer) { printTried(out, attempt.Account, tried) })
 	}
 	return cmd
 }
@@ -84,57 +75,45 @@ func readAttempt(args []string, object string) (operation.Attempt, error) {
 }
 
 func (f *storeFlags) try(cmd *cobra.Command, attempt operation.Attempt) (tried gate.Tried, err error) {
-	cfg, err := config.Load(f.Flags)
-	if err != nil {
-		return tried, reportFaults(cmd, err, false)
-	}
-	var names []string
-	for _, t := range cfg.Tenants {
-		names = append(names, t.Name)
-	}
-	name, err := f.chooseTenant(names)
+	cfg, tenant, err := f.load(cmd)
 	if err != nil {
 		return tried, err
-	} else if !slices.Contains(names, name) {
-		return tried, fmt.Errorf("the configuration has no tenant called %q, only %s", name, strings.Join(names, ", "))
 	}
-	settings := cfg.Tenants[slices.Index(names, name)].Gate
-	if settings.Proxy != nil {
-		defer settings.Proxy.Server.Close()
+	if proxy := tenant.Gate.Proxy; proxy != nil {
+		defer proxy.Server.Close()
 	}
-	var done func() error
-	if _, statErr := os.Stat(cfg.Storage.Location()); store.IsPostgres(cfg.Storage.Database) || !errors.Is(statErr, os.ErrNotExist) {
-		var db *store.DB
-		settings.Store, db, err = f.open(cmd)
-		done = db.Close
-	} else {
+	tryOn := func(s *store.Store) error {
+		tenant.Gate.Store = s
+		g, err := gate.ForTrying(tenant.Gate)
+		if err == nil {
+			tried, err = operation.Try(cmd.Context(), g, attempt)
+		}
+		return err
+	}
+	if cfg.Storage.Missing() {
 		fmt.Fprintf(cmd.ErrOrStderr(), "There is no database at %s yet, so no earlier payment or hold counts.\n", cfg.Storage)
-		settings.Store, done, err = emptyStore(cmd.Context(), name)
+		err = withEmptyStore(cmd.Context(), tenant.Name, tryOn)
+	} else {
+		err = f.withStore(cmd, tryOn)
 	}
-	if err != nil {
-		return tried, err
-	}
-	defer func() { err = errors.Join(err, done()) }()
-	g, err := gate.ForTrying(settings)
-	if err != nil {
-		return tried, err
-	}
-	return operation.Try(cmd.Context(), g, attempt)
+	return tried, err
 }
 
-// emptyStore makes a database that lasts until done is called.
-func emptyStore(ctx context.Context, tenant string) (s *store.Store, done func() error, err error) {
+// withEmptyStore runs do on a new database, and then deletes it.
+func withEmptyStore(ctx context.Context, tenant string, do func(*store.Store) error) error {
 	dir, err := os.MkdirTemp("", "handfast-try-")
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
+	defer os.RemoveAll(dir)
 	db, err := store.Open(ctx, filepath.Join(dir, "empty.db"))
 	if err != nil {
-		return nil, nil, errors.Join(err, os.RemoveAll(dir))
+		return err
 	}
-	done = func() error { return errors.Join(db.Close(), os.RemoveAll(dir)) }
-	if s, err = db.Tenant(ctx, tenant); err != nil {
-		return nil, nil, errors.Join(err, done())
+	defer db.Close()
+	s, err := db.Tenant(ctx, tenant)
+	if err != nil {
+		return err
 	}
-	return s, done, nil
+	return do(s)
 }

@@ -67,11 +67,10 @@ func (p triedPrinter) exchange(e connect.Exchange) {
 	default:
 		p.line("    answer:")
 	}
-	if lines := layOut(e.Answer, "      "); len(lines) > maxLines {
-		p.text("", strings.Join(lines[:maxLines], "\n"))
+	lines := layOut(e.Answer, "      ")
+	p.text("", strings.Join(lines[:min(len(lines), maxLines)], "\n"))
+	if len(lines) > maxLines {
 		p.line("      ... and %d more lines, which --json shows", len(lines)-maxLines)
-	} else {
-		p.text("", strings.Join(lines, "\n"))
 	}
 }
 
@@ -182,7 +181,7 @@ func (p triedPrinter) decided(account string, t gate.Tried) {
 	}
 }
 
-// explainToOperator says what an agent is never told.
+// explainToOperator gives the cause behind a reason whose own words are vague, so that an agent learns nothing from them.
 func explainToOperator(code, account string, facts jsontext.Value) string {
 	var named struct {
 		Owner string `json:"owner"`

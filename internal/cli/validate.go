@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -43,9 +44,7 @@ func validateCommand() *cobra.Command {
 				}
 			}
 			if asJSON {
-				if err := printJSON(cmd, results); err != nil {
-					return err
-				}
+				return cmp.Or(printJSON(cmd, results), outcome)
 			}
 			return outcome
 		},

@@ -78,8 +78,8 @@ func (t *Tenant) checkUnusedMapping(a *policy.Action) error {
 	return nil
 }
 
-// checkReference covers facts that look nothing up by reference. They load without a resource_ref, since only the
-// policy knows whether their action creates its resource.
+// checkReference refuses mapped facts that give no resource_ref for an action on an existing resource. The connector
+// cannot check this as it loads, since only the policy knows whether an action creates its resource.
 func (t *Tenant) checkReference(a *policy.Action) error {
 	_, fromStripe := t.Gate.FactsFor[a.Type].(*stripe.Connector)
 	if a.Creates || a.Category == sh.PublicInformation || fromStripe || !describe(t.Gate.Facts, a.Type).FactsWithoutRef {

@@ -59,7 +59,7 @@ func TestAnActionAndItsMappingMustAgree(t *testing.T) {
 		running := load(t, flags).Tenants[0]
 		addAction(t, flags, c.action)
 		_, atStart := config.Load(flags)
-		_, atReload := running.LoadPolicy()
+		_, _, atReload := running.LoadPolicy()
 		for _, err := range []error{atStart, atReload} {
 			if c.fault != "" {
 				connecttest.WantError(t, err, `"shop:stock"`, c.fault)

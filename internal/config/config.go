@@ -7,7 +7,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/netip"
 	"os"
@@ -45,10 +44,18 @@ type Config struct {
 	Tenants        []*Tenant
 }
 
+// Scheme is how the listener is spoken to. Behind a proxy, a tenant's base URL may have the other.
+func (c *Config) Scheme() string {
+	if c.TLS != nil {
+		return "https"
+	}
+	return "http"
+}
+
 // Rates are what one client address may do. A whole period's allowance may be used at once, and 0 is no limit.
 type Rates struct {
 	RequestsPerMinute, CasesPerHour, PasswordsPerMinute int
-	// A verified operator has these, over all its addresses, before theirs are touched.
+	// An agent whose operator is verified draws on that operator's allowance first, and only then on its address's.
 	OperatorRequestsPerMinute, OperatorCasesPerHour int
 }
 
@@ -103,17 +110,11 @@ func load(flags Flags, expand yamldoc.Expander) (*Config, error) {
 func read(flags Flags, expand yamldoc.Expander) (*loader, error) {
 	l := &loader{flags: flags, hosts: map[string]string{}, secrets: map[string]string{}}
 	l.File = cmp.Or(flags.File, starter.ConfigFile)
-	source, err := os.Open(l.File)
-	var from io.ReadCloser = source
+	data, err := yamldoc.Read(os.Open(l.File))
 	if flags.File == "" && errors.Is(err, os.ErrNotExist) {
 		l.builtIn = true
-		from, err = starter.Files().Open(starter.ConfigFile)
+		data, err = yamldoc.Read(starter.Files().Open(starter.ConfigFile))
 	}
-	if err != nil {
-		return nil, fmt.Errorf("read the configuration: %w", err)
-	}
-	defer from.Close()
-	data, err := io.ReadAll(io.LimitReader(from, yamldoc.MaxBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("read the configuration: %w", err)
 	}

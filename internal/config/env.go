@@ -29,7 +29,7 @@ func expandWith(text string, getenv func(name string) string) (string, error) {
 		} else if value == "" {
 			fault = cmp.Or(fault, fmt.Errorf("the environment variable %s is missing or empty: set it", name))
 		}
-		if slash { // an address is often copied with a final slash of its own
+		if slash { // a URL is often copied with a final slash of its own
 			return strings.TrimSuffix(value, "/") + "/"
 		}
 		return value

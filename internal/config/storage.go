@@ -29,32 +29,26 @@ func (s Storage) String() string {
 	return s.Location()
 }
 
-// Open opens the database, which must be in this release's format. One that is missing is made if create is set,
-// and is otherwise an error.
-func (s Storage) Open(ctx context.Context, create bool) (*store.DB, error) {
-	if create {
-		if err := s.makeFolder(); err != nil {
-			return nil, err
-		}
-		return store.Open(ctx, s.Location())
-	}
-	db, err := s.Inspect(ctx)
-	if err != nil {
+// Missing reports whether the database is an SQLite file that does not exist.
+func (s Storage) Missing() bool {
+	_, err := os.Stat(s.Location())
+	return !isURL(s.Location()) && errors.Is(err, os.ErrNotExist)
+}
+
+// Open opens the database, and makes it if it is missing. It refuses one of another format.
+func (s Storage) Open(ctx context.Context) (*store.DB, error) {
+	if err := s.makeFolder(); err != nil {
 		return nil, err
 	}
-	if err := db.RequireCurrent(); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
+	return store.Open(ctx, s.Location())
 }
 
 // Inspect opens a database that exists, and reads an older format as it is.
 func (s Storage) Inspect(ctx context.Context) (*store.DB, error) {
-	location := s.Location()
-	if _, err := os.Stat(location); !isURL(location) && errors.Is(err, os.ErrNotExist) {
-		return nil, fmt.Errorf("there is no database at %s: name yours with --config, --data or --database", location)
+	if s.Missing() {
+		return nil, fmt.Errorf("there is no database at %s: name yours with --config, --data or --database", s.Location())
 	}
-	return store.Inspect(ctx, location)
+	return store.Inspect(ctx, s.Location())
 }
 
 // Convert opens the database for a server. It makes one that is missing, and converts one of an older format.

@@ -34,28 +34,26 @@ type Tenant struct {
 	plain outbound.PlainHosts
 }
 
-// LoadPolicy reads the tenant's policy afresh, and checks that its connectors can do what it asks of them.
-func (t *Tenant) LoadPolicy() (*policy.Policy, error) {
-	p, err := t.readPolicy()
+// LoadPolicy reads the tenant's policy and the language files beside it afresh, and checks that the connectors can do
+// what the policy asks of them. A policy that compiles is returned even with an error.
+func (t *Tenant) LoadPolicy() (p *policy.Policy, languages *lang.Set, err error) {
+	if t.PolicyFile == "" {
+		p, err = policy.Load(starter.Files(), starter.PolicyFile)
+	} else {
+		p, err = policy.LoadFile(t.PolicyFile)
+	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return p, t.checkActions(p)
-}
-
-// LoadLanguages reads the language files beside the tenant's policy afresh.
-func (t *Tenant) LoadLanguages(p *policy.Policy) (*lang.Set, error) {
+	if err := t.checkActions(p); err != nil {
+		return p, nil, err
+	}
 	if t.PolicyFile == "" {
-		return lang.Load(p, starter.Files(), starter.PolicyFile)
+		languages, err = lang.Load(p, starter.Files(), starter.PolicyFile)
+	} else {
+		languages, err = lang.LoadBeside(p, t.PolicyFile)
 	}
-	return lang.LoadBeside(p, t.PolicyFile)
-}
-
-func (t *Tenant) readPolicy() (*policy.Policy, error) {
-	if t.PolicyFile == "" {
-		return policy.Load(starter.Files(), starter.PolicyFile)
-	}
-	return policy.LoadFile(t.PolicyFile)
+	return p, languages, err
 }
 
 var tenantName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
@@ -127,9 +125,7 @@ func (l *loader) policy(t *Tenant, named text) {
 		t.PolicyFile = l.path(named.V)
 	}
 	var err error
-	if t.Gate.Policy, err = t.LoadPolicy(); err == nil {
-		t.Gate.Languages, err = t.LoadLanguages(t.Gate.Policy)
-	}
+	t.Gate.Policy, t.Gate.Languages, err = t.LoadPolicy()
 	if faults, ok := errors.AsType[yamldoc.Faults](err); ok {
 		l.Faults = append(l.Faults, faults...)
 		return

@@ -31,8 +31,8 @@ func (t *tenant) identifyAgent(x *exchange, r *http.Request) *http.Request {
 	return r.WithContext(gate.FromAgent(r.Context(), x.operator))
 }
 
-// allowOperator takes one from a verified operator's allowance. When it is empty the address's still applies,
-// since the operator's other users, or somebody who has copied a signature, could have emptied it.
+// allowOperator takes one from a verified operator's allowance. If it is empty, callers fall back on the address's
+// allowance, since the operator's other users, or somebody who has copied a signature, could have emptied it.
 func (a *allowance) allowOperator(x *exchange) bool {
 	return x.operator.Name != "" && a.allow(x, client{operator: x.operator})
 }

@@ -42,7 +42,7 @@ operators: [{name: Orbit, origin: %q}, {name: Checker, kya_issuer: %q, domain: s
 
 func (p platform) changePolicy(old, replacement string) {
 	p.edit(starter.PolicyFile, old, replacement)
-	policy, err := p.tenants[0].LoadPolicy()
+	policy, _, err := p.tenants[0].LoadPolicy()
 	must(p.t, err)
 	must(p.t, p.Gates()[0].SetPolicy(p.t.Context(), policy, "a test"))
 }

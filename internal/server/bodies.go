@@ -14,8 +14,9 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// Parsing a body can take a hundred times its size, so bodies take turns by what they could cost. An ordinary one needs
-// no turn, and a middling one never waits behind the largest.
+// Parsing a body can take a hundred times its size in memory. So its cost is estimated from its bytes and JSON values, and
+// the request waits its turn: until that much of a pool is free. A body of up to ordinaryCost does not wait. Those of up to
+// middlingCost have a pool of their own, so that they never wait behind the largest.
 const (
 	smallBody   = 16 << 10 // can be read without a turn
 	largestBody = 1 << 20  // no door takes more
@@ -27,13 +28,14 @@ const (
 	middlingCost = 512 << 10
 	poolSize     = 8 << 20
 
-	longestTurn = 5 * time.Second // by then a call is waiting for something else, and has finished parsing
+	longestTurn = 5 * time.Second // then its share of the pool is freed: a call that takes longer is no longer parsing
 )
 
 // bodies bounds the memory that the bodies of all requests in progress can take, whichever door they are for.
 type bodies struct {
-	held, middling, heavy *semaphore.Weighted
-	patience              time.Duration
+	held            *semaphore.Weighted // for the bytes of bodies that are not small
+	middling, heavy *semaphore.Weighted // for the cost of parsing
+	patience        time.Duration
 }
 
 func newBodies() *bodies {

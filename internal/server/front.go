@@ -96,12 +96,14 @@ func (t *tenant) refuse(x *exchange, r *http.Request, why *refusal) {
 	if strings.HasPrefix(r.URL.Path, console.Prefix) {
 		kit = kit.InEnglish()
 	}
+	kind := refuse.Invalid
+	if why.status == http.StatusTooManyRequests {
+		kind = refuse.TooMany
+	}
 	kit.Protect(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		kit.Fail(w, r, kit.Frame(r), cmp.Or(pageRefusals[why.status], refuse.Invalid).Tell(why.detail))
+		kit.Fail(w, r, kit.Frame(r), kind.Tell(why.detail))
 	})).ServeHTTP(x, r)
 }
-
-var pageRefusals = map[int]refuse.Kind{http.StatusTooManyRequests: refuse.TooMany}
 
 func isPage(r *http.Request) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
@@ -121,12 +123,6 @@ func (s *Server) tenantAt(header string) *tenant {
 		return s.tenants[0]
 	}
 	return nil
-}
-
-// hasCredential reports whether one of the company's own programs is calling.
-func (t *tenant) hasCredential(r *http.Request) bool {
-	token, _ := wire.Bearer(r)
-	return t.gate.RoleOf(token) != ""
 }
 
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {

@@ -70,12 +70,13 @@ func (l *limits) allow(t *tenant, x *exchange, r *http.Request) bool {
 	if l.operatorRequests.allowOperator(x) {
 		return true
 	}
-	if token, _ := wire.Bearer(r); t.gate.IsConversation(token) {
+	token, _ := wire.Bearer(r)
+	if t.gate.IsConversation(token) {
 		// The company's own agent makes the calls of all its conversations from one address.
 		return l.visitors.allow(x, client{tenant: t.Name, conversation: ident.OwnerOf(token)})
 	}
 	if !isPage(r) {
-		return l.requests.allow(x, client{address: x.client}) || t.hasCredential(r)
+		return l.requests.allow(x, client{address: x.client}) || t.gate.RoleOf(token) != "" // the company's own programs are never refused
 	}
 	who := client{tenant: t.Name, person: web.Visitor(t.pages, r), staff: console.Visitor(t.pages, r)}
 	if who.person != "" || who.staff != "" {

@@ -55,8 +55,6 @@ func (m *metrics) of(tenant string) prometheus.Registerer {
 	return prometheus.WrapRegistererWith(prometheus.Labels{"tenant": tenant}, m.registry)
 }
 
-func (m *metrics) watch(t *tenant) { m.of(t.Name).MustRegister(gauges{t}) }
-
 // gauges reads a tenant's state at each scrape.
 type gauges struct{ *tenant }
 

@@ -58,6 +58,7 @@ func (t *tenant) checkPolicy(ctx context.Context, asked bool) {
 	}
 }
 
+// stamp changes whenever the policy, its declaration or a language file does.
 func (t *tenant) stamp() (stamp string) {
 	declaration := t.gate.Policy().DeclarationPath
 	if !filepath.IsAbs(declaration) {
@@ -79,17 +80,13 @@ func (t *tenant) stamp() (stamp string) {
 
 func (t *tenant) reload(ctx context.Context, how string) {
 	w := &t.watch
-	p, err := t.LoadPolicy()
-	var languages *lang.Set
-	if err == nil {
-		languages, err = t.LoadLanguages(p)
-	}
+	p, languages, err := t.LoadPolicy()
 	if t.stamp() != w.seen {
 		return // it changed while it was being read
 	}
 	changed := err == nil && p.SHA256 != t.gate.Policy().SHA256
 	if changed {
-		err = t.gate.SetPolicy(ctx, p, operator(how))
+		err = t.gate.SetPolicy(ctx, p, loadedBy(how))
 	}
 	if err == nil {
 		t.gate.SetLanguages(languages)
@@ -114,8 +111,8 @@ func (t *tenant) logWarnings() {
 	}
 }
 
-// operator says who loaded a policy, as far as a process can know.
-func operator(how string) string {
+// loadedBy says who loaded a policy and how, as far as a process can know.
+func loadedBy(how string) string {
 	var name string
 	if u, err := user.Current(); err == nil {
 		name = u.Username

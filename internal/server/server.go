@@ -40,8 +40,8 @@ type Options struct {
 // Server has its database open and its addresses bound.
 type Server struct {
 	Options
+	config  *config.Config
 	db      *store.DB
-	dataDir string
 	tenants []*tenant
 	limits  *limits
 	bodies  *bodies
@@ -49,9 +49,8 @@ type Server struct {
 	traces  *sdk.TracerProvider // these two are nil unless traces are exported
 	tracer  *tracing.Tracer
 
-	public, private net.Listener // private serves metrics, and may be nil
-	scheme          string       // of public
-	stopping        context.Context
+	public, private net.Listener    // private serves metrics, and may be nil
+	stopping        context.Context // ends once the server is stopping, and with it every long poll
 	endWaits        context.CancelFunc
 }
 
@@ -60,7 +59,7 @@ func Open(ctx context.Context, cfg *config.Config, options Options) (*Server, er
 	if options.Pages == nil {
 		options.Pages = Pages
 	}
-	s := &Server{Options: options, limits: newLimits(cfg), bodies: newBodies(), metrics: newMetrics()}
+	s := &Server{Options: options, config: cfg, limits: newLimits(cfg), bodies: newBodies(), metrics: newMetrics()}
 	s.Log = s.metrics.countErrors(s.Log)
 	s.stopping, s.endWaits = context.WithCancel(context.WithoutCancel(ctx))
 	if err := s.open(ctx, cfg); err != nil {
@@ -73,9 +72,8 @@ func (s *Server) open(ctx context.Context, cfg *config.Config) (err error) {
 	if s.public, err = net.Listen("tcp", cfg.Listen); err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	s.scheme = "http"
 	if cfg.TLS != nil {
-		s.public, s.scheme = tls.NewListener(s.public, cfg.TLS), "https"
+		s.public = tls.NewListener(s.public, cfg.TLS)
 	}
 	if cfg.Metrics != "" {
 		if s.private, err = net.Listen("tcp", cfg.Metrics); err != nil {
@@ -85,8 +83,7 @@ func (s *Server) open(ctx context.Context, cfg *config.Config) (err error) {
 	if err := s.openTraces(ctx); err != nil {
 		return err
 	}
-	s.dataDir = cfg.Storage.Data
-	if err := s.openDatabase(ctx, cfg.Storage); err != nil {
+	if err := s.openDatabase(ctx); err != nil {
 		return err
 	}
 	for _, configured := range cfg.Tenants {
@@ -99,9 +96,9 @@ func (s *Server) open(ctx context.Context, cfg *config.Config) (err error) {
 	return nil
 }
 
-func (s *Server) openDatabase(ctx context.Context, storage config.Storage) (err error) {
+func (s *Server) openDatabase(ctx context.Context) (err error) {
 	var converted store.Conversion
-	if s.db, converted, err = storage.Convert(ctx); err != nil || converted.From == 0 {
+	if s.db, converted, err = s.config.Storage.Convert(ctx); err != nil || converted.From == 0 {
 		return err
 	}
 	s.Log.Warn("converted the database, which earlier releases can no longer use", "from_format", converted.From, "to_format", store.Format)
@@ -112,7 +109,7 @@ func (s *Server) openDatabase(ctx context.Context, storage config.Storage) (err 
 }
 
 // URL returns where the server listens.
-func (s *Server) URL() string { return s.scheme + "://" + s.public.Addr().String() }
+func (s *Server) URL() string { return s.config.Scheme() + "://" + s.public.Addr().String() }
 
 // MetricsURL returns where metrics are served, or "".
 func (s *Server) MetricsURL() string {
@@ -141,7 +138,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 	var background sync.WaitGroup
 	for _, t := range s.tenants {
-		lastCheckpoint := audit.FolderOf(s.dataDir, t.Name).Keep(ctx, t.store, s.Log)
+		lastCheckpoint := audit.FolderOf(s.config.Storage.Data, t.Name).Keep(ctx, t.store, s.Log)
 		defer lastCheckpoint()
 		background.Go(func() { t.gate.Run(ctx) })
 	}

@@ -160,7 +160,7 @@ func TestARefundAtStripeFromConfigurationAlone(t *testing.T) {
 	s := start(t, fmt.Sprintf("%ssign_in: %s\nconnectors: {pay: {stripe: {url: %q, api_key: %s, webhook_secret: %s}}}",
 		plain, providerAt(provider), stripe.URL, stripetest.APIKey, stripetest.WebhookSecret))
 	s.edit(starter.PolicyFile, "executor: staff", "executor: pay")
-	p, err := s.tenants[0].LoadPolicy()
+	p, _, err := s.tenants[0].LoadPolicy()
 	must(t, err)
 	must(t, s.Gates()[0].SetPolicy(t.Context(), p, "a test"))
 

@@ -38,7 +38,7 @@ func (s *Server) openTenant(ctx context.Context, configured *config.Tenant) (t *
 	}
 	t.store = cfg.Store
 	cfg.BaseURL = cmp.Or(cfg.BaseURL, s.URL())
-	cfg.PolicyAuthor = operator("at start-up")
+	cfg.PolicyAuthor = loadedBy("at start-up")
 	cfg.Log, cfg.Observe, cfg.Ration, cfg.Stopping = s.Log, s.metrics.observer(t.Name), s.limits.admit, s.stopping
 	cfg.Origin = origin
 	cfg.Monitor = s.metrics.monitor(t.Name)
@@ -46,7 +46,7 @@ func (s *Server) openTenant(ctx context.Context, configured *config.Tenant) (t *
 		return nil, err
 	}
 	t.logWarnings()
-	s.metrics.watch(t)
+	s.metrics.of(t.Name).MustRegister(gauges{t})
 	t.routes, t.pages = s.doors(t), page.New(t.gate, t.log)
 	return t, nil
 }
