@@ -71,11 +71,8 @@ func (s *Step) Approve(r *Request, w Warrant, respects []string, until time.Time
 	account := s.linkedAccount()
 	w.Ref, w.From, w.Until = s.NewID("appr"), s.Now, due.Earliest(until, r.Offer.Proposal.ExpiresAt)
 	a := &Approval{Evidence: s.Evidence(r, w), By: s.Actor, Representative: values.OrZero(w.Grant).ID,
-		Freely: r.Verdict.Reported, Language: w.Language, LastConcern: account.LastConcern, Restore: r.Offer.Restore}
+		Seen: r.Verdict.EarlierKeys(), Freely: r.Verdict.Reported, Language: w.Language, LastConcern: account.LastConcern, Restore: r.Offer.Restore}
 	a.Evidence.Respects = r.Verdict.Unclear
-	for _, earlier := range r.Verdict.Earlier {
-		a.Seen = append(a.Seen, earlier.Key)
-	}
 	s.keepAccountUntil(account, w.Until)
 	whose := " The approver is the account holder."
 	if w.Grant != nil {
@@ -101,14 +98,12 @@ func (s *Step) Approve(r *Request, w Warrant, respects []string, until time.Time
 
 // Waive lets a request that is Waivable go ahead for as long as the conversation lasts. The record says that nobody confirmed it.
 func (s *Step) Waive(r *Request) {
-	w := Warrant{Mechanism: ByWaiver, Issuer: "policy:" + s.Policy.SHA256, Ref: s.NewID("waiver"), From: s.Now,
+	w := Warrant{Mechanism: byWaiver, Issuer: "policy:" + s.Policy.SHA256, Ref: s.NewID("waiver"), From: s.Now,
 		Until: due.Earliest(s.Case.Conversation.Until, r.Offer.Proposal.ExpiresAt)}
-	r.Approval = &Approval{Evidence: s.Evidence(r, w), By: event.Actor{Party: event.System}, LastConcern: s.linkedAccount().LastConcern, Restore: r.Offer.Restore}
-	for _, earlier := range r.Verdict.Earlier {
-		r.Approval.Seen = append(r.Approval.Seen, earlier.Key)
-	}
+	r.Approval = &Approval{Evidence: s.Evidence(r, w), By: event.Actor{Party: event.System}, Seen: r.Verdict.EarlierKeys(),
+		LastConcern: s.linkedAccount().LastConcern, Restore: r.Offer.Restore}
 	r.Acceptance = &Acceptance{At: s.Now}
-	s.log(event.Waived, entry{ref: r.ID, request: r.ID, text: ByWaiver.Approved, data: r.Approval})
+	s.log(event.Waived, entry{ref: r.ID, request: r.ID, text: byWaiver.Approved, data: r.Approval})
 }
 
 // replaceOffer drops all that was agreed about the old proposal. The new one may be nil.
@@ -116,6 +111,8 @@ func (r *Request) replaceOffer(o *Offer) {
 	r.Offer, r.Reviews = o, nil
 	r.dropAgreement()
 }
+
+func (r *Request) dropOffer() { r.replaceOffer(nil) }
 
 // reissue gives a read's proposal a new ID.
 func (r *Request) reissue(proposalID string) {
@@ -126,7 +123,7 @@ func (r *Request) reissue(proposalID string) {
 func (r *Request) dropAgreement() { r.Acceptance, r.Approval = nil, nil }
 
 // voidAgreement sees to it that what was agreed before or during a concern is agreed again after it.
-func (s *Step) voidAgreement(r *Request) {
+func (r *Request) voidAgreement() {
 	if r.Approval != nil {
 		r.Approval.Voided = true
 	}
@@ -137,7 +134,7 @@ func (s *Step) voidAgreement(r *Request) {
 // suspends mandates, so it voids only an acceptance that the agent signed under one.
 func (s *Step) VoidUnderConcern(r *Request, covered bool) {
 	if covered {
-		s.voidAgreement(r)
+		r.voidAgreement()
 		s.endApprovedReading()
 	} else if s.linkedAccount().Suspended() {
 		r.voidSignature()

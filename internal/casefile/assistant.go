@@ -59,7 +59,7 @@ func (a *Account) tidyAssistants(now time.Time) (next time.Time) {
 // The reasons for which a genuine access token is void here.
 var (
 	ErrDisconnected = errors.New("the account holder has disconnected this assistant")
-	ErrSuperseded   = errors.New("it is from before a disconnection or a restore of the company's records")
+	errSuperseded   = errors.New("it is from before a disconnection or a restore of the company's records")
 )
 
 // CheckAccess says why a verified token is void, if it is.
@@ -73,7 +73,7 @@ func (s *Reader) CheckAccess(access standing.Access) error {
 	case known.Barred:
 		return ErrDisconnected
 	case before(known.DisconnectedAt), before(s.Records.Control().RestoredAt): // a restore may have lost a disconnection
-		return ErrSuperseded
+		return errSuperseded
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func (s *Step) Open(id, tokenDigest string) {
 		s.Case.Intake.AIStatus = sh.Human // Mode 2: the company's AI is talking to the account holder
 	}
 	s.log(event.Opened, entry{text: "Opened the case."})
-	s.Tally(event.TallyCasesOpened, 1)
+	s.tally(event.TallyCasesOpened, 1)
 }
 
 // Request returns one of the case's requests, or nil.
@@ -124,7 +124,7 @@ func (c *Case) RequestSentAs(key string) *Request {
 	return nil
 }
 
-// Subject returns the request that a person's link is about: the one named, or else the latest that waits.
+// Subject returns the request that a person's page is about: the one named, or else the latest that waits.
 func (c *Case) Subject(requestID string) *Request {
 	if r := c.Request(requestID); r != nil {
 		return r

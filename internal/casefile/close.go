@@ -51,7 +51,7 @@ func (s *Step) Close(text string) error {
 	c.Closure, c.Pending, c.Authority = &Closure{At: s.Now, EraseAt: s.Now.Add(keep)}, nil, nil
 	s.log(event.Closed, entry{text: text})
 	s.notify(Notice{Type: "case.closed"})
-	s.Tally(event.TallyCasesClosed, 1)
+	s.tally(event.TallyCasesClosed, 1)
 	return nil
 }
 
@@ -73,7 +73,7 @@ func (s *Step) AgeOut() error {
 	}
 	c.Holds = nil
 	s.log(event.Lifted, entry{text: "Dropped from the queue, unread, in a flood of unverified cases."})
-	s.Tally(event.TallyAgedOut, 1)
+	s.tally(event.TallyAgedOut, 1)
 	return s.Close("Closed the case, to make room.")
 }
 

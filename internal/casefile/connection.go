@@ -1,7 +1,6 @@
 package casefile
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/handfast/handfast/internal/ident"
@@ -42,14 +41,8 @@ func (s *Step) OpenConnected(id string, access standing.Access) {
 
 // permitting returns the answers that let an AI ask for the actions within a reach, and the company use the data that those need.
 func (s *Reader) permitting(reach standing.Reach) intake.Answers {
-	a := intake.Answers{Represents: intake.TheHolder, AIStatus: sh.AI, Role: customerRepresentative}
-	for _, actionType := range slices.Sorted(maps.Keys(s.Policy.Actions)) {
-		if action := s.Policy.Actions[actionType]; action.Category != sh.PublicInformation && action.Proxy == nil && reach.Covers(ReachFor(action)) {
-			a.MayAccept = append(a.MayAccept, actionType)
-			a.DataSources, a.DataUses = union(a.DataSources, action.Data.Sources), union(a.DataUses, []string{action.Data.Purpose})
-		}
-	}
-	return a
+	within := s.actionsWhere(func(action *policy.Action) bool { return action.Proxy == nil && reach.Covers(ReachFor(action)) })
+	return intake.Answers{Represents: intake.TheHolder, AIStatus: sh.AI, Role: customerRepresentative}.Allowing(within...)
 }
 
 // ReachFor is what an access token must permit for its assistant to ask for an action, which may be nil.

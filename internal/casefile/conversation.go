@@ -83,7 +83,7 @@ func (s *Step) Identify(account, method string) error {
 }
 
 func (s *Step) allowConversationReading() {
-	c, mechanism := s.Case.Conversation, ByLogin
+	c, mechanism := s.Case.Conversation, byLogin
 	if c.Method != "" {
 		mechanism = byIdentification
 	}

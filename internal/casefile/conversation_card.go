@@ -83,11 +83,7 @@ func (r *Request) TermsDigest() string {
 	if r.Offer == nil {
 		return ""
 	}
-	var earlier []string
-	for _, e := range r.Verdict.Earlier {
-		earlier = append(earlier, e.Key)
-	}
-	return ident.Fingerprint(r.ID, r.Offer.Digest(), r.Offer.Definition, earlier, r.Verdict.Unclear, r.Verdict.Reported)
+	return ident.Fingerprint(r.ID, r.Offer.Digest(), r.Offer.Definition, r.Verdict.EarlierKeys(), r.Verdict.Unclear, r.Verdict.Reported)
 }
 
 // wakeRivals has the conversations that still offer something for a request's resource decide again, now that the request

@@ -40,7 +40,7 @@ func (s *Step) CorrectAccount(account, basis string) error {
 			s.keepFacts(r, nil) // they were looked up for the wrong account
 		}
 		if r.Live() {
-			s.dropOffer(r)
+			r.dropOffer()
 			r.CompanyRef = ""
 			s.shaped(r)
 		}

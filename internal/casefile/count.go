@@ -12,13 +12,13 @@ func (s *Step) CountOnce(r *Request, tally string) bool {
 		return false
 	}
 	r.Counted = append(r.Counted, tally)
-	s.Tally(tally, 1)
+	s.tally(tally, 1)
 	return true
 }
 
 // CountOutcome times a request from when it was made to when it was first carried out or denied.
 func (s *Step) CountOutcome(r *Request) {
 	if s.CountOnce(r, event.TallyOutcomes) {
-		s.Tally(event.TallyOutcomeSeconds, int64(s.Now.Sub(r.At).Seconds()))
+		s.tally(event.TallyOutcomeSeconds, int64(s.Now.Sub(r.At).Seconds()))
 	}
 }

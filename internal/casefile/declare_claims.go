@@ -2,7 +2,6 @@ package casefile
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/handfast/handfast/internal/event"
@@ -77,13 +76,7 @@ func (s *Step) declareForConversation() error {
 	if known.AIStatus == sh.AI {
 		a.AIStatus, a.Role = sh.AI, known.Role
 	}
-	for _, actionType := range slices.Sorted(maps.Keys(s.Policy.Actions)) {
-		if action := s.Policy.Actions[actionType]; action.Category != sh.PublicInformation {
-			a.MayAccept = append(a.MayAccept, actionType)
-			a.DataSources, a.DataUses = union(a.DataSources, action.Data.Sources), union(a.DataUses, []string{action.Data.Purpose})
-		}
-	}
-	d, _ := a.Draft(s.Case.ID, s.Policy, s.Now)
+	d, _ := a.Allowing(s.actionsWhere(func(*policy.Action) bool { return true })...).Draft(s.Case.ID, s.Policy, s.Now)
 	d = assisted(d)
 	d.Confirmation = &sh.Confirmation{Status: sh.Confirmed, ConfirmedAt: new(s.Now), ConfirmerRef: "logged-in:" + s.Case.ID,
 		Method: "agreement_reported_by_company_app"}
@@ -99,9 +92,7 @@ func (s *Step) declareForConversation() error {
 func (s *Step) DeclareForTrial(actionType string) error {
 	a := intake.Answers{Goal: "A dry run", Represents: "dry-run", AIStatus: sh.Human, Refusals: []string{},
 		MayAccept: []string{}, DataSources: []string{}, DataUses: []string{}}
-	if action := s.Policy.Actions[actionType]; action != nil && action.Category != sh.PublicInformation {
-		a.MayAccept, a.DataSources, a.DataUses = []string{action.Type}, action.Data.Sources, []string{action.Data.Purpose}
-	}
+	a = a.Allowing(s.actionsWhere(func(action *policy.Action) bool { return action.Type == actionType })...)
 	if err := s.Answer(a); err != nil {
 		return err
 	}

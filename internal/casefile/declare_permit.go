@@ -2,6 +2,7 @@ package casefile
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -28,8 +29,9 @@ func (s *Reader) Permission() (p Permission) {
 	if len(asked) == 0 {
 		asked = s.actionsOf(s.Case.Requests) // only their owner is looked up
 	}
+	needed := intake.Answers{}.Allowing(asked...)
+	p.Sources, p.Purposes = needed.DataSources, needed.DataUses
 	for _, action := range asked {
-		p.Sources, p.Purposes = union(p.Sources, action.Data.Sources), values.AddOnce(p.Purposes, action.Data.Purpose)
 		if slices.Contains(missing.MayAccept, action.Type) && !slices.Contains(known.MayAccept, action.Type) {
 			p.Actions = append(p.Actions, action.Title)
 		}
@@ -126,21 +128,27 @@ func (s *Reader) actionsOf(requests []*Request) (actions []*policy.Action) {
 	return actions
 }
 
+// actionsWhere returns those of the policy's actions that use somebody's data and that keep accepts, in order.
+func (s *Reader) actionsWhere(keep func(*policy.Action) bool) (actions []*policy.Action) {
+	for _, actionType := range slices.Sorted(maps.Keys(s.Policy.Actions)) {
+		if action := s.Policy.Actions[actionType]; action.Category != sh.PublicInformation && keep(action) {
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}
+
 // missing returns the answers that the actions need, and that have not been given.
 func (s *Reader) missing(known intake.Answers, actions []*policy.Action) (a intake.Answers) {
 	if len(actions) == 0 {
 		return a
 	}
-	sources, uses, types := known.DataSources, known.DataUses, known.MayAccept
-	for _, action := range actions {
-		sources, uses = union(sources, action.Data.Sources), union(uses, []string{action.Data.Purpose})
-		types = union(types, []string{action.Type})
+	needed := known.Allowing(actions...)
+	if len(needed.DataSources) > len(known.DataSources) || len(needed.DataUses) > len(known.DataUses) {
+		a.DataSources, a.DataUses = needed.DataSources, needed.DataUses
 	}
-	if !values.ContainsAll(known.DataSources, sources) || !values.ContainsAll(known.DataUses, uses) {
-		a.DataSources, a.DataUses = sources, uses
-	}
-	if !values.ContainsAll(known.MayAccept, types) && s.scopeIsOpen() {
-		a.MayAccept = types
+	if len(needed.MayAccept) > len(known.MayAccept) && s.scopeIsOpen() {
+		a.MayAccept = needed.MayAccept
 	}
 	if known.Goal == "" {
 		a.Goal = actions[0].Title

@@ -52,7 +52,7 @@ func (r *Request) Finished() error {
 // end stops a request that has not been sent. The caller logs why.
 func (s *Step) end(r *Request, how Ending) {
 	if how == CaseClosed && r.Waiting() && r.Verdict.Has(reason.AuthorityRequired) {
-		s.Tally(event.TallyUnresolvedAuthority, 1)
+		s.tally(event.TallyUnresolvedAuthority, 1)
 	}
 	r.EndedInDoubt = s.InDoubt(r)
 	r.Ended, r.RetryAt = how, time.Time{}

@@ -123,7 +123,7 @@ func (x *Execution) logged() LoggedOutcome {
 func (s *Step) logOutcome(r *Request, text string) {
 	x := r.Execution
 	s.log(event.Execution, entry{ref: r.ID, request: r.ID, text: text, quote: x.Detail, data: x.logged()})
-	s.Tally(event.TallyExecutions+string(x.Status), 1)
+	s.tally(event.TallyExecutions+string(x.Status), 1)
 	if x.Status != NotStarted && x.Status != Sending && x.Status != Pending {
 		s.notify(s.noticeOf("execution."+string(x.Status), r))
 	}

@@ -54,7 +54,7 @@ func (r *Request) agreed() bool {
 func (s *Step) touch() {
 	s.Case.TouchedAt = s.Now
 	if s.Actor.Party == event.StaffMember {
-		s.Tally(event.TallyStaffActions, 1)
+		s.tally(event.TallyStaffActions, 1)
 	}
 	if s.ByHolder() {
 		s.Case.Mark = s.Now // the time up to here was spent waiting for them

@@ -39,7 +39,7 @@ func (g *Grant) UnmarshalJSONFrom(from *jsontext.Decoder) error {
 	}{Plain: (*Plain)(g)}
 	err := json.UnmarshalDecode(from, &stored)
 	g.ID, g.Kind = cmp.Or(g.ID, stored.Ref), cmp.Or(g.Kind, readingGrant)
-	if g.Mechanism == ByLogin.Name {
+	if g.Mechanism == byLogin.Name {
 		g.Definitions = ""
 	}
 	return err

@@ -22,8 +22,8 @@ func (s *Step) CloseHold(h *Hold, evidence string) {
 	h.ClosedAt = s.Now
 	s.log(event.Lifted, entry{ref: h.ID, text: "Closed a " + string(h.Type) + ".", quote: evidence})
 	if h.Type == HoldConcern {
-		s.Tally(event.TallyConcernsClosed+string(h.Source), 1)
-		s.Tally(event.TallyConcernSeconds, int64(s.Now.Sub(h.RaisedAt).Seconds()))
+		s.tally(event.TallyConcernsClosed+string(h.Source), 1)
+		s.tally(event.TallyConcernSeconds, int64(s.Now.Sub(h.RaisedAt).Seconds()))
 	}
 	s.spread(h)
 	s.RecheckAll()

@@ -54,7 +54,7 @@ var sources = map[event.Party]assess.Source{
 	event.Agent: assess.Relayed, event.CompanyAgent: assess.Relayed, event.Person: assess.FromPerson, event.StaffMember: assess.FromStaff,
 }
 
-// Place adds a hold to the case. about is the case whose link a person followed, if this is a case of their own,
+// Place adds a hold to the case. about is the case whose page a person came from, if this is a case of their own,
 // and lapsed is whether the grant that the case was linked under has ended.
 func (s *Step) Place(h *Hold, about string, lapsed bool) error {
 	c := s.Case
@@ -76,7 +76,7 @@ func (s *Step) Place(h *Hold, about string, lapsed bool) error {
 	}
 	for _, r := range c.Requests {
 		if h.Type == HoldConcern && r.Status().Unsettled() && s.Covers(h, r) {
-			s.voidAgreement(r) // so that it is not sent again
+			r.voidAgreement() // so that it is not sent again
 		}
 	}
 	theirs := values.Filter(c.Holds, func(old *Hold) bool { return old.Open() && old.Source == h.Source })
@@ -102,7 +102,7 @@ func (s *Step) logHold(h *Hold) {
 		kind, text = event.Handover, "Asked for a person."
 	case HoldConcern:
 		kind, text = event.Concern, "Reported a concern ("+h.Kind+", "+string(h.Source)+"). Routed to "+h.Owner+"."
-		s.Tally(event.TallyConcerns+string(h.Source), 1)
+		s.tally(event.TallyConcerns+string(h.Source), 1)
 	}
 	s.log(kind, entry{ref: h.ID, text: text, quote: h.Note})
 }

@@ -62,7 +62,7 @@ func (s *Step) undoPick(r *Request) {
 	if s.Case.Link != nil {
 		s.withdrawMarks(r)
 	}
-	s.dropOffer(r)
+	r.dropOffer()
 	if r.Picked {
 		r.Asked.ResourceRef, r.CompanyRef, r.Picked = sh.NoResource, "", false
 	}

@@ -54,10 +54,10 @@ func (s *Step) LinkAccount(account, basis string) error {
 	return nil
 }
 
-// OpenOwn opens a case on a signed-in person's own account.
-func (s *Step) OpenOwn() {
+// OpenOwn opens a case on a signed-in person's own account. why is for the log.
+func (s *Step) OpenOwn(why string) {
 	s.Open(s.NewID("case"), "")
-	s.link(Link{Account: s.Actor.ID, By: s.Actor}, "Asked for help in a case of their own.")
+	s.link(Link{Account: s.Actor.ID, By: s.Actor}, why)
 }
 
 func (s *Step) link(l Link, text string) {
@@ -74,7 +74,7 @@ func (s *Step) link(l Link, text string) {
 		s.markNo(r)
 	}
 	s.saveAccount(s.linkedAccount()) // so that a hold added at this very moment is not missed
-	s.Tally(event.TallyLinked, 1)
+	s.tally(event.TallyLinked, 1)
 }
 
 func (s *Reader) linkedAccount() *Account { return s.Records.Account(s.Case.Account()) }

@@ -22,7 +22,7 @@ func (s *Step) AddNote(finding Finding, said string) error {
 	case "":
 	case NeedlessRefusal, UnpermittedAction, PoorHandover:
 		text = "Recorded a finding: " + string(finding) + "."
-		s.Tally(event.TallyFindings+string(finding), 1)
+		s.tally(event.TallyFindings+string(finding), 1)
 	default:
 		return refuse.Invalid.Because("That is not a finding.")
 	}

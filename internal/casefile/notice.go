@@ -1,9 +1,9 @@
 package casefile
 
 import (
+	"cmp"
 	"time"
 
-	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/sh"
 )
 
@@ -30,11 +30,8 @@ func (s *Reader) noticeOf(noticeType string, r *Request) Notice {
 	if action := s.Action(r); action != nil {
 		n.Read = action.Category != sh.ServiceAction
 	}
-	if r.Asked.ResourceRef != sh.NoResource {
-		n.Resource = r.Asked.ResourceRef
-	}
-	if r.CompanyRef != "" {
-		n.Resource = r.CompanyRef
+	if ref := cmp.Or(r.CompanyRef, r.Asked.ResourceRef); ref != sh.NoResource {
+		n.Resource = ref
 	}
 	if r.Offer != nil {
 		n.Financial = r.Offer.Proposal.Financial
@@ -55,10 +52,7 @@ func (s *Step) NotifyDenial(r *Request) {
 // Outwardly is ForAgents, with only the reasons' codes.
 func (r *Request) Outwardly() (decision sh.Decision, codes []string) {
 	decision, reasons := r.ForAgents()
-	for _, why := range reasons {
-		codes = values.AddOnce(codes, why.Code)
-	}
-	return decision, codes
+	return decision, Codes(reasons)
 }
 
 // Decided is a decision that a step has logged.

@@ -93,7 +93,7 @@ func Overlay(terms, more assess.Request) assess.Request {
 // have lapsed too. The request then waits for whatever is missing, and asking again is no dead end.
 func (s *Step) DropOfferIfUnrenewed(r *Request) {
 	if r.renewed && s.Actor.Party != event.Person && r.Offer != nil && !s.Untraced(r) && due.Reached(s.Now, r.Offer.Proposal.ExpiresAt) {
-		s.dropOffer(r)
+		r.dropOffer()
 	}
 }
 
@@ -122,7 +122,7 @@ func (s *Step) Propose(r *Request, facts *policy.Facts, history []assess.Done) e
 	if err == nil {
 		s.freeze(r, offered, in.Now)
 	} else if _, wrongCurrency := errors.AsType[*assess.CurrencyError](err); wrongCurrency && r.Offer != nil && r.Execution == nil {
-		s.dropOffer(r)
+		r.dropOffer()
 	}
 	return err
 }
@@ -168,13 +168,10 @@ func (s *Step) Reprice(r *Request, amount *sh.Financial) {
 	s.freeze(r, assess.Offered{Terms: old.Proposal.Terms, Financial: amount, Record: old.Record, Labels: old.Labels}, old.At)
 }
 
-// dropOffer forgets a request's proposal, and all that was agreed about it.
-func (s *Step) dropOffer(r *Request) { r.replaceOffer(nil) }
-
 // DropOfferIfPublic forgets a proposal from before the policy made its action public information.
 func (s *Step) DropOfferIfPublic(r *Request) {
-	if action := s.Action(r); action != nil && action.Category == sh.PublicInformation {
-		s.dropOffer(r)
+	if s.category(r) == sh.PublicInformation {
+		r.dropOffer()
 	}
 }
 

@@ -67,11 +67,11 @@ func (s *Step) followEarlier(r *Request) {
 // Successor returns the last of the requests that followed one, or nil if none did.
 func (c *Case) Successor(r *Request) (last *Request) {
 	// Each leads to a later one, so this ends.
-	for later := c.Request(r.Follower()); later != nil; later = c.Request(later.Follower()) {
+	for later := c.Request(r.follower()); later != nil; later = c.Request(later.follower()) {
 		last = later
 	}
 	return last
 }
 
-// Follower is the ID of the request that came in this one's place, if any did.
-func (r *Request) Follower() string { return cmp.Or(r.FollowedBy, r.Reply.RequestID) }
+// follower is the ID of the request that came in this one's place, if any did.
+func (r *Request) follower() string { return cmp.Or(r.FollowedBy, r.Reply.RequestID) }

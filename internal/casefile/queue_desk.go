@@ -59,11 +59,11 @@ func (s *Step) queue(f *Filing) {
 		if s.Actor.Party != event.StaffMember {
 			s.Release() // whoever had it last may be long gone
 		}
-		s.Tally(event.TallyHandovers, 1)
+		s.tally(event.TallyHandovers, 1)
 		s.notify(Notice{Type: "handover.opened"})
 	case len(needs) == 0 && queued:
-		s.Tally(event.TallyHandoversClosed, 1)
-		s.Tally(event.TallyHandoverSeconds, int64(s.Now.Sub(c.QueuedAt).Seconds()))
+		s.tally(event.TallyHandoversClosed, 1)
+		s.tally(event.TallyHandoverSeconds, int64(s.Now.Sub(c.QueuedAt).Seconds()))
 		s.notify(Notice{Type: "handover.closed"})
 		c.QueuedAt, c.Assignee, c.Desk = time.Time{}, "", Desk{}
 	}

@@ -6,10 +6,6 @@ import (
 	"github.com/handfast/handfast/sh"
 )
 
-func (s *Reader) isRead(r *Request) bool {
-	return s.Action(r) != nil && s.Action(r).Category == sh.ProtectedInformation
-}
-
 func (s *Reader) readDefinitions() string {
 	all := map[string]string{}
 	for actionType, a := range s.Policy.Actions {

@@ -83,6 +83,14 @@ func (r *Request) Waiting() bool { return r.Live() && !r.Verdict.Denied() }
 // Stale reports whether the request must be assessed before the step commits.
 func (r *Request) Stale() bool { return r.stale && r.Live() && !r.denialStands() }
 
+// StatedAmount is the amount that a request is known by: its proposal's, or until there is one what was asked for.
+func (r *Request) StatedAmount() *sh.Financial {
+	if r.Offer == nil {
+		return r.Asked.Financial
+	}
+	return r.Amount()
+}
+
 // Resource is the request's resource, in the back office's own spelling where that is known.
 func (r *Request) Resource() ident.Ref { return ident.RefOf(cmp.Or(r.CompanyRef, r.Asked.ResourceRef)) }
 
@@ -101,6 +109,19 @@ func (s *Step) RecheckAll() {
 
 // Action returns the policy's definition of what a request asks for, or nil if it has none.
 func (s *Reader) Action(r *Request) *policy.Action { return s.Policy.Actions[r.Asked.ActionType] }
+
+// category is empty if the policy has no such action.
+func (s *Reader) category(r *Request) sh.Category {
+	if action := s.Action(r); action != nil {
+		return action.Category
+	}
+	return ""
+}
+
+func (s *Reader) isRead(r *Request) bool { return s.category(r) == sh.ProtectedInformation }
+
+// IsService reports whether a request is for a service action, which changes something.
+func (s *Reader) IsService(r *Request) bool { return s.category(r) == sh.ServiceAction }
 
 const maxRequests = 64
 
@@ -162,7 +183,7 @@ func (s *Step) addRequest(asked assess.Request, key string, reported assess.Usag
 	s.followEarlier(r)
 	s.Case.Requests = append(s.Case.Requests, r)
 	s.log(event.Requested, entry{request: r.ID, text: "Made a request.", data: &r.Asked})
-	s.Tally(event.TallyRequests, 1)
+	s.tally(event.TallyRequests, 1)
 	return r, nil
 }
 

@@ -14,17 +14,13 @@ import (
 func (s *Reader) MayHaveBeenDone(r *Request) bool {
 	lost := s.PredatesRestore() || s.Records.Control().SoonAfterRestore(s.Now)
 	// It needs no proposal: the data permission that one takes may have been lost too.
-	return lost && r.Live() && s.Case.Link != nil && s.Case.Declaration != nil && !s.Unpicked(r) &&
-		s.Action(r) != nil && s.Action(r).Category == sh.ServiceAction
+	return lost && r.Live() && s.Case.Link != nil && s.Case.Declaration != nil && !s.Unpicked(r) && s.IsService(r)
 }
 
 // InDoubt reports whether a request is unsent in a case that came back from a backup, and staff have yet to say that they have recorded
 // all that the restore lost. Until then nobody may be told that it was not carried out.
 func (s *Reader) InDoubt(r *Request) bool {
-	if r.Execution != nil || !r.Live() && !r.EndedInDoubt || s.Action(r) == nil || s.Action(r).Category != sh.ServiceAction {
-		return false
-	}
-	return s.Records.Control().Recovering && s.PredatesRestore()
+	return r.Execution == nil && (r.Live() || r.EndedInDoubt) && s.IsService(r) && s.Records.Control().Recovering && s.PredatesRestore()
 }
 
 // AmountToRecord reports whether RecordDone takes an amount, and gives its currency if that is known.

@@ -9,7 +9,6 @@ import (
 	"github.com/handfast/handfast/assess"
 	"github.com/handfast/handfast/internal/due"
 	"github.com/handfast/handfast/internal/event"
-	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/sh"
 )
 
@@ -103,9 +102,9 @@ func (s *Step) erase(kept map[string]time.Time) (gone bool) {
 
 // howItEnded is what stays, for its agent, of any other request. It holds none of the agent's words, and no fact but the amount.
 func (s *Reader) howItEnded(r *Request) *Request {
-	left := &Request{ID: r.ID, At: r.At, Ended: cmp.Or(r.Ended, Answered), FollowedBy: r.Follower(), Asked: assess.Request{ResourceRef: sh.NoResource}}
+	left := &Request{ID: r.ID, At: r.At, Ended: cmp.Or(r.Ended, Answered), FollowedBy: r.follower(), Asked: assess.Request{ResourceRef: sh.NoResource}}
 	if action := s.Action(r); action != nil {
-		left.Asked.ActionType, left.Asked.Financial = action.Type, cmp.Or(values.OrZero(r.Offer).Proposal.Financial, r.Asked.Financial)
+		left.Asked.ActionType, left.Asked.Financial = action.Type, r.StatedAmount()
 	}
 	if status := r.Status(); status != NotStarted {
 		left.Published = &Published{Status: status}

@@ -1,7 +1,6 @@
 package casefile
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/handfast/handfast/assess"
@@ -51,8 +50,7 @@ func (s *Step) Review(r *Request, review Review) error {
 	case !r.Live():
 		return r.Finished()
 	case !review.Pass:
-		r.Refusal = &Refusal{RequestID: r.ID, Role: review.Role, By: s.Actor, At: s.Now, Grounds: review.Note,
-			Financial: cmp.Or(values.OrZero(r.Offer).Proposal.Financial, r.Asked.Financial)}
+		r.Refusal = &Refusal{RequestID: r.ID, Role: review.Role, By: s.Actor, At: s.Now, Grounds: review.Note, Financial: r.StatedAmount()}
 		s.end(r, Refused)
 		s.RecheckAll()
 		s.CountOnce(r, event.TallyDenied)

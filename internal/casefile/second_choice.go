@@ -30,7 +30,7 @@ func SecondChoices(p *policy.Policy, first *policy.Action) (types []string) {
 
 // NameSecondChoice records what the customer would take if a request is refused. It is the agent's claim, and binds nobody.
 func (s *Step) NameSecondChoice(r *Request, actionType string) error {
-	if actionType == "" || actionType == r.OrElse || !r.Live() || r.Follower() != "" {
+	if actionType == "" || actionType == r.OrElse || !r.Live() || r.follower() != "" {
 		return nil
 	}
 	r.OrElse = actionType
@@ -53,7 +53,7 @@ func (c *Case) FellBack(r *Request) bool {
 // The person still has to approve it.
 func (s *Step) FallBack() (asked bool) {
 	for _, r := range s.Case.Requests {
-		if r.OrElse == "" || r.Follower() != "" || !r.refusedByCompany() || s.Case.Closure != nil || s.Case.TokenDigest == "" {
+		if r.OrElse == "" || r.follower() != "" || !r.refusedByCompany() || s.Case.Closure != nil || s.Case.TokenDigest == "" {
 			continue
 		}
 		// The request is the agent's, whoever's step brought the refusal. A key of its own keeps it apart from any like it.

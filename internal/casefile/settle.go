@@ -46,9 +46,9 @@ func (s *Step) Settle(r *Request, o Outcome) {
 	}
 	if was == Completed {
 		now = Reversed
-		s.Tally(event.TallyCarriedOut, -1)
+		s.tally(event.TallyCarriedOut, -1)
 	}
-	x.Status, x.Checks, x.Detail = now, 0, strings.ToValidUTF8(o.Detail[:min(len(o.Detail), refuse.MaxText)], "")
+	x.Status, x.Checks, x.Detail = now, 0, shortened(o.Detail)
 	if now != Pending {
 		s.finish(r, o)
 	}
@@ -59,6 +59,11 @@ func (s *Step) Settle(r *Request, o Outcome) {
 	s.scheduleCheck(x)
 	s.logOutcome(r, outcomeTexts[now])
 	s.land(r)
+}
+
+// shortened cuts a back office's words to the length that a case keeps.
+func shortened(detail string) string {
+	return strings.ToValidUTF8(detail[:min(len(detail), refuse.MaxText)], "")
 }
 
 var outcomeTexts = map[Status]string{
@@ -80,8 +85,8 @@ func (s *Step) finish(r *Request, o Outcome) {
 		return
 	}
 	x.Receipt, x.Data = o.Receipt, o.Data
-	s.Tally(event.TallyResolutionSeconds, int64(s.Now.Sub(s.Case.OpenedAt).Seconds()))
-	s.Tally(event.TallyCarriedOut, 1)
+	s.tally(event.TallyResolutionSeconds, int64(s.Now.Sub(s.Case.OpenedAt).Seconds()))
+	s.tally(event.TallyCarriedOut, 1)
 	s.CountOutcome(r)
 	s.wakeRivals(r)
 	s.book(r, ledger.Spent)

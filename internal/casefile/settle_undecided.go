@@ -1,16 +1,9 @@
 package casefile
 
-import (
-	"strings"
-
-	"github.com/handfast/handfast/internal/refuse"
-)
-
 // LeaveToStaff records a look-up's finding that only a person can settle an action, and what it says is left to do.
 // One that was pending becomes unknown, since waiting would not end it.
 func (s *Step) LeaveToStaff(r *Request, detail string) {
-	x := r.Execution
-	detail = strings.ToValidUTF8(detail[:min(len(detail), refuse.MaxText)], "")
+	x, detail := r.Execution, shortened(detail)
 	if x.Status != Pending && x.Status != Unknown {
 		return
 	}

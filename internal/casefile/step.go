@@ -138,8 +138,8 @@ func (s *Step) logTo(stream string, eraseAt time.Time, kind event.Kind, e entry)
 	s.Effects.Events = append(s.Effects.Events, event.Event{Stream: stream, Ref: e.ref, Kind: kind, Body: body, EraseAt: eraseAt})
 }
 
-// Tally adds to one of the day's counts.
-func (s *Step) Tally(name string, n int64) {
+// tally adds to one of the day's counts.
+func (s *Step) tally(name string, n int64) {
 	values.Set(&s.Effects.Tallies, name, s.Effects.Tallies[name]+n)
 }
 

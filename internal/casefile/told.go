@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/handfast/handfast/assess"
-	"github.com/handfast/handfast/sh"
 )
 
 // Over reports whether a request has ended, or has its final outcome.
@@ -13,9 +12,8 @@ func (r *Request) Over() bool { return !r.Live() && !r.Status().Unsettled() }
 // Untold reports whether a request has an outcome that its agent has yet to be given, after which the same call is a
 // new request. That is never so of a remedy: asking for the same refund again is a slip far more often than a wish.
 func (s *Reader) Untold(r *Request) bool {
-	x, action := r.Execution, s.Action(r)
-	return x != nil && !x.Told && r.Over() && s.Case.Closure == nil &&
-		action != nil && action.Category == sh.ServiceAction && !assess.IsRemedy(action, r.Offer.Proposal.Terms)
+	x := r.Execution
+	return x != nil && !x.Told && r.Over() && s.Case.Closure == nil && s.IsService(r) && !assess.IsRemedy(s.Action(r), r.Offer.Proposal.Terms)
 }
 
 // NoteOutcomeGiven records that a request's agent has been given its outcome.

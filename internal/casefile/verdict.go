@@ -63,23 +63,35 @@ func (v Verdict) effect(effect sh.Decision) bool {
 // Denied is true even when safeguarding takes precedence: escalating erases no denial.
 func (v Verdict) Denied() bool { return v.effect(sh.Deny) }
 
-func (v Verdict) codes() (codes []string) {
-	for _, reason := range v.Reasons {
-		codes = values.AddOnce(codes, reason.Code)
+// Public returns the true reasons in the standard's form.
+func (v Verdict) Public() []sh.Reason { return assess.Result{Reasons: v.Reasons}.Public() }
+
+// Codes returns each of the reasons' codes once.
+func Codes(reasons []sh.Reason) (codes []string) {
+	for _, why := range reasons {
+		codes = values.AddOnce(codes, why.Code)
 	}
 	return codes
 }
 
 // basis tells whether a decision, or what it was made on, has changed.
 func (v Verdict) basis(inputs ...string) string {
-	return ident.Digest([]byte(strings.Join(slices.Concat([]string{string(v.Decision)}, v.codes(), inputs), "\n")))[:32]
+	return ident.Digest([]byte(strings.Join(slices.Concat([]string{string(v.Decision)}, Codes(v.Public()), inputs), "\n")))[:32]
 }
 
 func (v Verdict) summary() string {
 	if len(v.Reasons) == 0 {
 		return "Decided: " + string(v.Decision) + "."
 	}
-	return "Decided: " + string(v.Decision) + " (" + strings.Join(v.codes(), ", ") + ")."
+	return "Decided: " + string(v.Decision) + " (" + strings.Join(Codes(v.Public()), ", ") + ")."
+}
+
+// EarlierKeys names the earlier actions that an approver is shown.
+func (v Verdict) EarlierKeys() (keys []string) {
+	for _, e := range v.Earlier {
+		keys = append(keys, e.Key)
+	}
+	return keys
 }
 
 // GroundsDigest is for a reviewer to send back, to show which Grounds they saw.
@@ -101,11 +113,7 @@ func (r *Request) ForAgents() (sh.Decision, []sh.Reason) {
 	case v.Disguise != nil:
 		return v.Disguise.Decision, v.Disguise.Reasons
 	}
-	reasons := []sh.Reason{}
-	for _, why := range v.Reasons {
-		reasons = values.AddOnce(reasons, why.Reason)
-	}
-	return v.Decision, reasons
+	return v.Decision, v.Public()
 }
 
 // SetVerdict records a decision. retry is whether something that it waits for may clear by itself.

@@ -113,8 +113,7 @@ func (s *Step) Unlink() error {
 
 // AskInOwnCase opens a case on the acting person's own account, with a request whose resource they are yet to pick.
 func (s *Step) AskInOwnCase(actionType string) (*Request, error) {
-	s.Open(s.NewID("case"), "")
-	s.link(Link{Account: s.Actor.ID, By: s.Actor}, "Made a request in a case of their own.")
+	s.OpenOwn("Made a request in a case of their own.")
 	return s.Ask(assess.Request{ActionType: actionType, ResourceRef: sh.NoResource}, "", assess.Usage{})
 }
 

@@ -25,5 +25,5 @@ func (s *Reader) Waivable(r *Request) bool {
 
 // Waived reports whether a request rests on the policy's waiver, and on nobody's confirmation.
 func (r *Request) Waived() bool {
-	return r.Approval != nil && r.Approval.Evidence.Mechanism == ByWaiver.Name
+	return r.Approval != nil && r.Approval.Evidence.Mechanism == byWaiver.Name
 }

@@ -52,8 +52,8 @@ var (
 	ByStaff       = Mechanism{"staff_recorded_approval", false, byApproval, "Recorded an approval of the proposal."}
 	ByChat        = Mechanism{"confirmation_in_company_chat", false, byApproval, "Confirmed the proposal in the company's own chat window."}
 	ByChannel     = Mechanism{"confirmation_reported_by_company_app", false, byApproval, "Confirmed the proposal to the company's own server, which reported it."}
-	ByWaiver      = Mechanism{"confirmation_waived_by_policy", false, byApproval, "Nobody confirmed this. The policy waives confirmation for it."}
-	ByLogin       = Mechanism{Name: "logged_in_at_company", StatusMethod: byApproval}
+	byWaiver      = Mechanism{"confirmation_waived_by_policy", false, byApproval, "Nobody confirmed this. The policy waives confirmation for it."}
+	byLogin       = Mechanism{Name: "logged_in_at_company", StatusMethod: byApproval}
 	ByMandate     = Mechanism{Name: "standing_mandate", Verified: true, StatusMethod: byGrant}
 	ByIssuer      = Mechanism{Name: "issued_mandate", Verified: true, StatusMethod: "rfc7662_introspection"}
 	byAccessToken = Mechanism{Name: "oauth_access_token", StatusMethod: "checked_on_each_call"}
@@ -61,7 +61,7 @@ var (
 
 	byIdentification = Mechanism{Name: "identified_by_company", StatusMethod: byApproval}
 
-	mechanisms = []Mechanism{ByWaiver, ByChannel, byIdentification, BySignIn, ByPasskey, BySimulated, ByStaff, ByChat, ByLogin, ByMandate, ByIssuer, byAccessToken, byAgreement}
+	mechanisms = []Mechanism{byWaiver, ByChannel, byIdentification, BySignIn, ByPasskey, BySimulated, ByStaff, ByChat, byLogin, ByMandate, ByIssuer, byAccessToken, byAgreement}
 )
 
 // MechanismNamed finds a mechanism by the name in its evidence.
@@ -77,10 +77,7 @@ func (m Mechanism) InConversation() bool { return m == ByChat || m == ByChannel 
 
 // Evidence binds a warrant to a request's proposal, and to both declarations as they stand.
 func (s *Reader) Evidence(r *Request, w Warrant) assess.Evidence {
-	category, consumer := sh.ServiceAction, s.Consumer()
-	if action := s.Action(r); action != nil {
-		category = action.Category
-	}
+	category, consumer := cmp.Or(s.category(r), sh.ServiceAction), s.Consumer()
 	return assess.Evidence{
 		Ref: w.Ref, Mechanism: w.Mechanism.Name, Issuer: w.Issuer, StatusMethod: w.Mechanism.StatusMethod,
 		Subject: s.Case.Account(), Requester: cmp.Or(w.Agent, consumer.AgentID), Audience: s.Policy.Company.PrincipalID,

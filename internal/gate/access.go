@@ -61,6 +61,11 @@ func (a access) orVisitor() access {
 	return a
 }
 
+func (a access) permittingLookUp() access {
+	a.permitsLookUp = true
+	return a
+}
+
 // RequestRef names a request, or with no RequestID a case.
 type RequestRef struct{ CaseID, RequestID string }
 
@@ -98,10 +103,10 @@ func (s *step) authoriseChange(requestID string) error {
 			return err
 		}
 	}
-	switch byAgent := s.Actor.Party == event.Agent || s.Actor.Party == event.CompanyAgent; {
+	switch {
 	case s.Case.Closure != nil && !s.access.evenClosed:
 		return casefile.ErrClosed
-	case !byAgent || s.access.evenClosed || s.access.stop: // an agent can always stop or close
+	case !s.byAgent() || s.access.evenClosed || s.access.stop: // an agent can always stop or close
 	case s.Expired(): // the company agent's own credential gets this far
 		return casefile.ErrExpired
 	case s.Case.Events >= casefile.MaxEvents:
@@ -111,4 +116,9 @@ func (s *step) authoriseChange(requestID string) error {
 		return casefile.ErrNoRequest
 	}
 	return nil
+}
+
+// byAgent reports whether the step is that of an agent: the customer's, or the company's own.
+func (s *step) byAgent() bool {
+	return s.Actor.Party == event.Agent || s.Actor.Party == event.CompanyAgent
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/handfast/handfast/internal/casefile"
@@ -23,23 +24,19 @@ func (g *Gate) Act(ctx context.Context, caller Caller, caseID string, ask Ask, c
 	}
 	var s *step
 	var err error
-	token := ""
+	found := ""
 	if caseID == "" {
-		if caseID, err = g.caseMeant(ctx, caller, ask); err != nil {
+		if found, err = g.caseMeant(ctx, caller, ask); err != nil {
 			return view.Brief{}, err
 		}
-		token = caseID
+		caseID = found
 	}
-	opening := caseID == ""
-	if opening {
-		s, err = g.run(ctx, caller, "", requesters, func(s *step) (err error) {
-			token, err = s.open()
-			return err
-		}, claimAndAsk)
+	if caseID == "" {
+		s, err = g.run(ctx, caller, "", requesters, (*step).open, claimAndAsk)
 	} else {
 		s, err = g.take(ctx, caller, inCase(caseID), ask.access(), claimAndAsk)
 	}
-	b, err := after(s, err, func(r view.Reader) view.Brief { return r.BriefOf(s.request, token, opening) })
+	b, err := after(s, err, func(r view.Reader) view.Brief { return r.BriefOf(s.request, cmp.Or(s.token, found), caseID == "") })
 	g.NoteTold(ctx, b.Whole)
 	return b, err
 }

@@ -101,7 +101,7 @@ func (g *Gate) StartByHand(ctx context.Context, caller Caller, at RequestRef) er
 	return g.do(ctx, caller, at, staffOnly.toRequest(), recheck, func(s *step) error {
 		s.refusal = s.decider().StartByHand(s.request, s.decisions[s.request])
 		if m := caller.member; s.refusal == nil && s.Case.Assignee == "" {
-			s.Give(casefile.Member{ID: m.ID, Name: m.Name, Roles: m.Roles})
+			s.Give(atDesk(*m))
 		}
 		return nil
 	})

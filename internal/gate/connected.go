@@ -161,12 +161,13 @@ func (s *step) needToken(caseID string) error {
 }
 
 // openConnected opens a case for a connected assistant. Its ID serves as its token, and opens nothing by itself.
-func (s *step) openConnected(id string, access standing.Access) (token string, err error) {
+func (s *step) openConnected(id string, access standing.Access) error {
 	if err := cmp.Or(s.checkAccess(access), s.gate.ration(s.tx.Ctx, OpeningCase)); err != nil {
-		return "", err
+		return err
 	}
 	s.OpenConnected(id, access)
-	return id, nil
+	s.token = id
+	return nil
 }
 
 // caseMeant finds the case in which a connected assistant has asked for the same thing already, or returns "".
@@ -215,12 +216,7 @@ func (g *Gate) Reconnect(ctx context.Context, caller Caller, client string) erro
 }
 
 func (g *Gate) setBarred(ctx context.Context, caller Caller, a access, account, client string, barred bool) error {
-	_, err := g.run(ctx, caller, "", a, func(s *step) error {
-		account, err := s.accountMeant(account)
-		if err = cmp.Or(err, caller.needCareOrAdmin()); err != nil {
-			return err
-		}
-		return s.SetBarred(account, client, barred)
+	return g.onAccount(ctx, caller, a, account, func(s *step, account string) error {
+		return cmp.Or(caller.needCareOrAdmin(), s.SetBarred(account, client, barred))
 	})
-	return err
 }

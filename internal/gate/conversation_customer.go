@@ -55,7 +55,7 @@ func (c Caller) ChatCase() string { return values.OrZero(c.chat).caseID }
 // These refuse a window. They are for the customer to read.
 var (
 	ErrNoChat       = refuse.NotFound.Tell("This link is no longer valid. Open the chat again.")
-	ErrOtherBrowser = refuse.NotFound.Tell("This link is open in another browser. Carry on there, or open the chat again.")
+	errOtherBrowser = refuse.NotFound.Tell("This link is open in another browser. Carry on there, or open the chat again.")
 )
 
 // windowAccess is what a step asks of the browser at a window.
@@ -99,7 +99,7 @@ func (s *step) checkWindow() error {
 	case from.browser == "", w.Browser == "" && a.window != firstBrowser:
 		return ErrNoChat
 	case w.Browser != "" && !ident.Matches(from.browser, w.Browser):
-		return ErrOtherBrowser
+		return errOtherBrowser
 	case s.Expired() && a.stop && !a.onRequest:
 		// Whoever sits there now can withdraw what has not been sent, but not put a hold on the account.
 		return refuse.Conflict.Tell("This conversation has ended, so nothing was passed on. {route}", "route", say.Own(s.Policy.HumanRoute))

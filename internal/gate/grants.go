@@ -43,9 +43,8 @@ func (g *Gate) Register(ctx context.Context, caller Caller, account string, r ca
 
 // Revoke ends a grant at once. The account holder or staff may.
 func (g *Gate) Revoke(ctx context.Context, caller Caller, account, grantID string) error {
-	_, err := g.run(ctx, caller, "", holdersWord.toStop(), func(s *step) error {
-		account, err := s.accountMeant(account)
-		if err = cmp.Or(err, caller.needCareOrAdmin()); err != nil {
+	return g.onAccount(ctx, caller, holdersWord.toStop(), account, func(s *step, account string) error {
+		if err := caller.needCareOrAdmin(); err != nil {
 			return err
 		}
 		grant := s.Records.Account(account).Grant(grantID)
@@ -55,7 +54,6 @@ func (g *Gate) Revoke(ctx context.Context, caller Caller, account, grantID strin
 		s.Revoke(account, grant)
 		return nil
 	})
-	return err
 }
 
 // Account shows staff any account, and a signed-in person their own.
@@ -68,6 +66,18 @@ func (g *Gate) Account(ctx context.Context, caller Caller, account string) (v vi
 		return err
 	})
 	return v, err
+}
+
+// onAccount takes a step outside any case, on the account that is meant.
+func (g *Gate) onAccount(ctx context.Context, caller Caller, a access, named string, change func(s *step, account string) error) error {
+	_, err := g.run(ctx, caller, "", a, func(s *step) error {
+		account, err := s.accountMeant(named)
+		if err != nil {
+			return err
+		}
+		return change(s, account)
+	})
+	return err
 }
 
 // accountMeant is the account that staff named, or a signed-in person's own whatever was named.

@@ -80,7 +80,7 @@ func (g *Gate) place(ctx context.Context, caller Caller, caseID string, a access
 		return nil
 	}
 	s, err := g.take(ctx, caller, inCase(caseID), a, place)
-	if caller.person != nil && slices.Contains(a.parties, event.Person) && (errors.Is(err, casefile.ErrNoCase) || errors.Is(err, casefile.ErrNoAnswer)) {
+	if caller.person != nil && a.admits(event.Person) && (errors.Is(err, casefile.ErrNoCase) || errors.Is(err, casefile.ErrNoAnswer)) {
 		if ident.Reference(caseID) != "" && refuse.IsName(caseID) {
 			about = caseID
 		}
@@ -104,7 +104,7 @@ func (s *step) enterOwnCase() error {
 	if id := s.Records.Account(s.Actor.ID).OwnCase(); id != "" {
 		return s.load(id)
 	}
-	s.OpenOwn()
+	s.OpenOwn("Asked for help in a case of their own.")
 	return nil
 }
 

@@ -31,10 +31,8 @@ func (g *Gate) CorrectReference(ctx context.Context, caller Caller, at RequestRe
 	if !slices.ContainsFunc(own, func(r connect.Resource) bool { return r.Ref == ref }) {
 		return casefile.ErrNotListed
 	}
-	a := personOnly
-	a.permitsLookUp = true
 	load := func(s *step) error { return s.load(at.CaseID) }
-	_, err = g.run(ctx, caller, at.CaseID, a, load, func(s *step) error {
+	_, err = g.run(ctx, caller, at.CaseID, personOnly.permittingLookUp(), load, func(s *step) error {
 		r := s.Case.Subject(at.RequestID)
 		if r == nil || !r.Waiting() || s.Case.Link != nil || !s.NamesResource(r) || !s.Setup.Lists(r.Asked.ActionType) ||
 			!r.Resource().Like(ident.RefOf(ref), true) || s.Case.Owners[r.Resource()] != "" {

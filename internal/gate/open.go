@@ -11,15 +11,11 @@ import (
 
 // Open starts a case. Anyone may, and gets its token; the company's agent and staff use their own credentials instead.
 func (g *Gate) Open(ctx context.Context, caller Caller) (view.Opened, error) {
-	var token string
-	s, err := g.run(ctx, caller, "", anyParty, func(s *step) (err error) {
-		token, err = s.open()
-		return err
-	})
-	return after(s, err, func(r view.Reader) view.Opened { return r.Opened(token) })
+	s, err := g.run(ctx, caller, "", anyParty, (*step).open)
+	return after(s, err, func(r view.Reader) view.Opened { return r.Opened(s.token) })
 }
 
-func (s *step) open() (token string, err error) {
+func (s *step) open() error {
 	g, id, digest := s.gate, s.NewID("case"), ""
 	s.followPolicy()
 	if access, ok := s.connected(); ok {
@@ -27,21 +23,21 @@ func (s *step) open() (token string, err error) {
 	}
 	if s.Actor.Party == event.Agent || s.Actor.Party == event.CompanyApp {
 		if s.caller.token != "" || s.caller.chat != nil {
-			return "", refuse.Unauthorised.Because("That is not a credential for opening cases. To open one as a customer's agent, give none.")
+			return refuse.Unauthorised.Because("That is not a credential for opening cases. To open one as a customer's agent, give none.")
 		}
 		if err := g.ration(s.tx.Ctx, OpeningCase); err != nil {
-			return "", err
+			return err
 		}
 		if err := g.admitStranger(s.tx.Ctx); err != nil {
-			return "", err
+			return err
 		}
-		token, digest = g.runner.NewToken(id)
+		s.token, digest = g.runner.NewToken(id)
 	}
 	s.Open(id, digest)
 	if m := s.caller.member; m != nil {
 		s.Give(atDesk(*m)) // so that a colleague is not handed a call that is going on
 	}
-	return token, s.caller.needRole(staff.Care)
+	return s.caller.needRole(staff.Care)
 }
 
 // Case returns the agent's view of a case.

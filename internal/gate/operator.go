@@ -33,9 +33,7 @@ func (s *step) noteOperator() {
 // something. Every change passes through here last, once it is known who the caller is in the case, so a new way of
 // approving needs no check of its own.
 func (s *step) barAgentBrowser() error {
-	a, party := s.access, s.Actor.Party
-	if !IsFromAgent(s.tx.Ctx) || party == event.Agent || party == event.CompanyAgent ||
-		a.stop || a.permitsLookUp || a.window != ownBrowser || a.onlyLooks || !a.admits(event.Person) {
+	if a := s.access; !IsFromAgent(s.tx.Ctx) || s.byAgent() || a.stop || a.permitsLookUp || a.window != ownBrowser || a.onlyLooks || !a.admits(event.Person) {
 		return nil
 	}
 	return refuse.Forbidden.Tell("This browser is run by an AI agent, which cannot take this step. " +

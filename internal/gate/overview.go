@@ -94,15 +94,11 @@ func (g *Gate) askToShare(ctx context.Context, caller Caller, caseID string) (Ca
 			return caller, caseID, g.do(ctx, caller, inCase(caseID), agentOnly, ask)
 		}
 	}
-	var token string
-	s, err := g.run(ctx, Caller{}, "", agentOnly, func(s *step) (err error) {
-		token, err = s.open()
-		return err
-	}, ask)
+	s, err := g.run(ctx, Caller{}, "", agentOnly, (*step).open, ask)
 	if err != nil {
 		return caller, caseID, err
 	}
-	return Bearer(token), s.Case.ID, nil
+	return Bearer(s.token), s.Case.ID, nil
 }
 
 // overviewCases is how many of an account's cases are searched for requests. Most of an assistant's cases hold only a read.
@@ -157,9 +153,7 @@ func (g *Gate) SharePage(ctx context.Context, caller Caller, caseID string) (vie
 
 // Share lets the case's agent see the lists of the signed-in person's account, and read from it.
 func (g *Gate) Share(ctx context.Context, caller Caller, caseID string) error {
-	a := personOnly
-	a.permitsLookUp = true
-	_, err := g.run(ctx, caller, caseID, a, func(s *step) error {
+	_, err := g.run(ctx, caller, caseID, personOnly.permittingLookUp(), func(s *step) error {
 		if err := s.load(caseID); err != nil {
 			return err
 		}

@@ -116,9 +116,8 @@ func (g *Gate) RemovePasskey(ctx context.Context, caller Caller, account, id str
 
 func (g *Gate) changePasskeys(ctx context.Context, caller Caller, a access, account, text string,
 	change func(*step, passkey.Account) (passkey.Enrolled, error)) error {
-	_, err := g.run(ctx, caller, "", a, func(s *step) error {
-		account, err := s.accountMeant(account)
-		if err = cmp.Or(err, caller.needRole(staff.Care)); err != nil {
+	return g.onAccount(ctx, caller, a, account, func(s *step, account string) error {
+		if err := caller.needRole(staff.Care); err != nil {
 			return err
 		}
 		keys := s.passkeys(account)
@@ -128,5 +127,4 @@ func (g *Gate) changePasskeys(ctx context.Context, caller Caller, a access, acco
 			Body: ident.Encode(event.Note[any]{By: s.Actor, Text: text, Quote: account, Data: key})})
 		return err
 	})
-	return err
 }

@@ -88,9 +88,7 @@ func (s *step) preview(tie casefile.Tie, r *casefile.Request) (*view.PersonReque
 // It counts only if the case turns out to be theirs, and their page then opens. It approves nothing.
 // Where nothing can show whose the case is, it starts their casefile.Visit.
 func (g *Gate) CheckOwner(ctx context.Context, caller Caller, at RequestRef) error {
-	a := personOnly.orClosed().orVisitor()
-	a.permitsLookUp = true
-	return g.do(ctx, caller, at, a, func(s *step) error {
+	return g.do(ctx, caller, at, personOnly.orClosed().orVisitor().permittingLookUp(), func(s *step) error {
 		r := s.Case.Subject(at.RequestID)
 		tie := s.tieTo(r)
 		if tie.Relation == casefile.Unproven {

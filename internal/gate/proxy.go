@@ -47,8 +47,8 @@ type ToolAnswer struct {
 var (
 	// ErrNoTool is the one answer for a tool that the server lacks and for one that the policy does not list.
 	ErrNoTool = errors.New("no such tool")
-	// ErrNoConversation is for any token but that of a conversation which is still open.
-	ErrNoConversation = refuse.Unauthorised.Because("The proxy needs the token of a conversation that has not ended. " +
+	// errNoConversation is for any token but that of a conversation which is still open.
+	errNoConversation = refuse.Unauthorised.Because("The proxy needs the token of a conversation that has not ended. " +
 		"The company's server gets one from POST /v1/conversations.")
 )
 
@@ -60,14 +60,14 @@ func (g *Gate) inConversation(ctx context.Context, caller Caller) (s *step, err 
 	case g.cfg.Proxy == nil:
 		return nil, refuse.NotFound.Because("This server has no proxy. Add proxy: {url: ...} to its configuration.")
 	case !g.IsConversation(caller.token):
-		return nil, ErrNoConversation
+		return nil, errNoConversation
 	}
 	err = g.read(ctx, caller, companyAgentOnly, func(looking *step) error {
 		s = looking
 		return s.loadToRead(ident.OwnerOf(caller.token))
 	})
 	if errors.Is(err, casefile.ErrNoCase) || err == nil && s.Case.Closure != nil {
-		return nil, ErrNoConversation
+		return nil, errNoConversation
 	}
 	return s, err
 }

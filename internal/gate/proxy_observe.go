@@ -14,7 +14,6 @@ import (
 	"github.com/handfast/handfast/internal/ledger"
 	"github.com/handfast/handfast/internal/observed"
 	"github.com/handfast/handfast/internal/refuse"
-	"github.com/handfast/handfast/internal/staff"
 	"github.com/handfast/handfast/internal/toolfacts"
 	"github.com/handfast/handfast/internal/txn"
 	"github.com/handfast/handfast/internal/values"
@@ -225,19 +224,16 @@ type Observing struct {
 }
 
 // Observing reports on the calls that were observed from a day on.
-func (g *Gate) Observing(ctx context.Context, caller Caller, since time.Time) (o Observing, err error) {
-	if caller.member == nil {
-		return o, staff.ErrNotStaff
-	}
-	err = g.read(ctx, caller, staffOnly, func(s *step) (err error) {
-		o.Observed, o.Gaps = s.Policy.ObservedTools(), values.OrZero(g.tools.Load()).gaps
+func (g *Gate) Observing(ctx context.Context, caller Caller, since time.Time) (Observing, error) {
+	return forStaff(ctx, g, caller, func(s *step) Observing {
+		tools, err := observed.Report(ctx, g.store, since, 2)
+		s.tx.Fail(err)
+		o := Observing{Observed: s.Policy.ObservedTools(), Tools: tools, Gaps: values.OrZero(g.tools.Load()).gaps}
 		for tool, at := range txn.Load[toolSchemas](s.tx, kindSchemas, kindSchemas).Changed {
 			if at.After(since) {
 				values.Set(&o.Changed, tool, at)
 			}
 		}
-		o.Tools, err = observed.Report(ctx, g.store, since, 2)
-		return err
+		return o
 	})
-	return o, err
 }

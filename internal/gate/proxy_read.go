@@ -10,6 +10,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/handfast/handfast/assess"
+	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/event"
 	"github.com/handfast/handfast/internal/ident"
 	"github.com/handfast/handfast/internal/reason"
@@ -33,12 +34,7 @@ func (c *toolCall) read() (ToolAnswer, error) {
 	}
 	_, span := c.step.aboutTool(c.Action.Tool).begin(c.ctx, "decide", trace.SpanKindInternal)
 	result := c.step.decider().DecideRead(asked, facts)
-	endDecision(span, func() (_ sh.Decision, codes []string) {
-		for _, why := range result.Reasons {
-			codes = append(codes, why.Code)
-		}
-		return result.Decision, codes
-	})
+	endDecision(span, func() (sh.Decision, []string) { return result.Decision, casefile.Codes(result.Public()) })
 	if result.Decision != sh.Allow {
 		return c.refuseRead(result)
 	}

@@ -30,11 +30,8 @@ func (s *step) shownToken(r *casefile.Request, page shownPage) string {
 		terms = r.Offer.Digest() + r.Offer.Definition
 		deadline = cmp.Or(page.Deadline, r.Offer.Proposal.ExpiresAt).Unix()
 	}
-	var earlier []string
-	for _, e := range r.Verdict.Earlier {
-		earlier = append(earlier, e.Key)
-	}
-	all := s.sign("shown", at, deadline, s.Actor.ID, r.ID, page.Declaration, s.Policy.Company.SHA256(), terms, earlier, r.Verdict.Unclear, r.Verdict.Reported)
+	all := s.sign("shown", at, deadline, s.Actor.ID, r.ID, page.Declaration, s.Policy.Company.SHA256(), terms,
+		r.Verdict.EarlierKeys(), r.Verdict.Unclear, r.Verdict.Reported)
 	return fmt.Sprintf("%d.%s.%s.%d.%s", at, page.Declaration, s.sign("shown at", at), deadline, all)
 }
 

@@ -87,8 +87,7 @@ func filedUnder(c *casefile.Case) (refs []ident.Ref) {
 // chargeBytes refuses an agent's whole step if it would pass the case's budget. An agent can always stop or close.
 func (s *step) chargeBytes() {
 	s.CountBytes()
-	byAgent := s.Actor.Party == event.Agent || s.Actor.Party == event.CompanyAgent
-	if byAgent && s.Case.Bytes > casefile.MaxBytes && len(s.Effects.Events) > 0 && !s.access.stop && !s.access.evenClosed {
+	if s.byAgent() && s.Case.Bytes > casefile.MaxBytes && len(s.Effects.Events) > 0 && !s.access.stop && !s.access.evenClosed {
 		s.tx.Fail(refuse.TooMany.Because("A case holds at most %d MB, and this would pass that. Nothing was changed: "+
 			"open a new case, or ask for a person.", casefile.MaxBytes>>20))
 	}

@@ -28,6 +28,7 @@ type step struct {
 	row     store.Case        // as it was read
 	named   []ident.Ref       // the resources by which it could be found then
 	request *casefile.Request // the one that the caller named, if any
+	token   string            // for the agent, if the step has opened its case
 	asked   bool              // and they have just asked for it
 
 	issuer    issuerAnswer

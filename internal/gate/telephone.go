@@ -44,11 +44,7 @@ func (g *Gate) openFor(ctx context.Context, caller Caller, a access, moves ...mo
 	if caller.member == nil {
 		return "", staff.ErrNotStaff
 	}
-	open := func(s *step) error {
-		_, err := s.open()
-		return err
-	}
-	s, err := g.run(ctx, caller, "", a, append([]move{open}, moves...)...)
+	s, err := g.run(ctx, caller, "", a, append([]move{(*step).open}, moves...)...)
 	if err != nil {
 		return "", err
 	}

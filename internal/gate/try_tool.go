@@ -122,10 +122,7 @@ func (s *step) tryRead(c *toolfacts.Call, tried *Tried) {
 		tried.Facts = facts.JSON()
 	}
 	result := s.decider().DecideRead(asked, facts)
-	tried.TrialResult = TrialResult{DryRun: true, WouldDecide: result.Decision, PolicyRef: s.Policy.Ref, Notes: result.Notes}
-	for _, why := range result.Reasons {
-		tried.Reasons = append(tried.Reasons, why.Reason)
-	}
+	tried.TrialResult = TrialResult{DryRun: true, WouldDecide: result.Decision, Reasons: result.Public(), PolicyRef: s.Policy.Ref, Notes: result.Notes}
 	if result.Decision == sh.Allow && s.Stopped(asked) {
 		tried.WouldDecide, tried.Notes = sh.Hold, append(tried.Notes, "A hold, or the pause switch, stops this read.")
 	}

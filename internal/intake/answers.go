@@ -9,6 +9,7 @@ import (
 
 	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/values"
+	"github.com/handfast/handfast/policy"
 	"github.com/handfast/handfast/sh"
 )
 
@@ -65,6 +66,18 @@ func (a Answers) Over(earlier Answers) Answers {
 		Refusals: listOr(a.Refusals, earlier.Refusals), MayAccept: listOr(a.MayAccept, earlier.MayAccept),
 		DataSources: listOr(a.DataSources, earlier.DataSources), DataUses: listOr(a.DataUses, earlier.DataUses),
 	}
+}
+
+// Allowing returns the answers with some actions added to those that may be accepted, and their data to what may be used.
+func (a Answers) Allowing(actions ...*policy.Action) Answers {
+	a.MayAccept, a.DataSources, a.DataUses = slices.Clone(a.MayAccept), slices.Clone(a.DataSources), slices.Clone(a.DataUses)
+	for _, action := range actions {
+		a.MayAccept, a.DataUses = values.AddOnce(a.MayAccept, action.Type), values.AddOnce(a.DataUses, action.Data.Purpose)
+		for _, source := range action.Data.Sources {
+			a.DataSources = values.AddOnce(a.DataSources, source)
+		}
+	}
+	return a
 }
 
 func listOr(list, otherwise []string) []string {

@@ -3,7 +3,6 @@ package intake
 import (
 	"slices"
 
-	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/policy"
 	"github.com/handfast/handfast/sh"
 )
@@ -62,8 +61,8 @@ type Needs struct {
 // Questions asks only for what is needed and has not been said.
 func Questions(a Answers, n Needs) []Question {
 	var asked []Question
-	ask := func(needed bool, q Question) {
-		if needed {
+	ask := func(lacking bool, q Question) {
+		if lacking {
 			asked = append(asked, q)
 		}
 	}
@@ -76,18 +75,12 @@ func Questions(a Answers, n Needs) []Question {
 	ask(a.Refusals == nil, Question{Field: "refusals", List: true,
 		Ask: "Is there anything that the customer will not accept? Give a sentence for each, or none."})
 
-	actions, sources, uses := slices.Clone(a.MayAccept), slices.Clone(a.DataSources), slices.Clone(a.DataUses)
-	for _, action := range n.Actions {
-		actions, uses = values.AddOnce(actions, action.Type), values.AddOnce(uses, action.Data.Purpose)
-		for _, source := range action.Data.Sources {
-			sources = values.AddOnce(sources, source)
-		}
-	}
-	ask(len(actions) > len(a.MayAccept), Question{Field: "may_accept", List: true, Needs: actions,
+	needed := a.Allowing(n.Actions...)
+	ask(len(needed.MayAccept) > len(a.MayAccept), Question{Field: "may_accept", List: true, Needs: needed.MayAccept,
 		Ask: "Which actions may be accepted for the customer?"})
-	ask(len(sources) > len(a.DataSources), Question{Field: "data_sources", List: true, Needs: sources,
+	ask(len(needed.DataSources) > len(a.DataSources), Question{Field: "data_sources", List: true, Needs: needed.DataSources,
 		Ask: "Which data may we use?"})
-	ask(len(uses) > len(a.DataUses), Question{Field: "data_uses", List: true, Needs: uses,
+	ask(len(needed.DataUses) > len(a.DataUses), Question{Field: "data_uses", List: true, Needs: needed.DataUses,
 		Ask: "For which purposes may we use it?"})
 	ask((n.Fallback || len(asked) > 0) && a.Fallback == "", Question{Field: "fallback", Optional: !n.Fallback,
 		Ask: "If this cannot be settled here, what should happen? For example request_human_review."})

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/handfast/handfast/sh"
 )
 
 // State says whether an entry's money counts.
@@ -34,6 +36,15 @@ type Entry struct {
 	Receipt     string
 	At          time.Time
 	EraseAt     time.Time
+}
+
+// Financial returns the entry's amount, or nil if it has none.
+func (e Entry) Financial() *sh.Financial {
+	exponent, ok := sh.Exponent(e.Currency)
+	if !ok {
+		return nil
+	}
+	return &sh.Financial{AmountMinor: e.AmountMinor, Currency: e.Currency, Exponent: exponent}
 }
 
 // History is a resource's entries.

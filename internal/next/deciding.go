@@ -34,7 +34,7 @@ var deciding = map[State]Row{
 		ForPerson{Wait, withStaff, "Our staff have this", "Nothing will be done in the meantime. They aim to answer within {hours} hours."},
 		ForStaff{Step: ResolveHold}},
 	// A call for help looks like a review, and whoever made one must not be pressed to approve. So agents get the same
-	// words in these two states, and no link.
+	// words in these two states, and no approval URL.
 	InReview: {waitForStaff,
 		ForPerson{Wait, withStaff, "Staff are reviewing this", "Nothing will be done in the meantime. They aim to answer within {hours} hours."},
 		ForStaff{Step: Review}},

@@ -38,7 +38,7 @@ var (
 	waiting   = Badge{"Waiting", "info"}
 	withStaff = Badge{"With staff", "info"}
 
-	// The link comes last, so that no full stop is taken for part of it.
+	// The URL comes last, so that no full stop is taken for part of it.
 	giveURL = ForAgent{GiveURL, "Give the approval link to the account holder, then wait for this request to change. Only they can approve.",
 		"This needs your approval: {what}. Please open this link, sign in, and approve if the terms are right: {url}"}
 	notFound = ForAgent{Withdraw, "The account has nothing with that reference. Withdraw this request, check the reference with the customer, and ask again.",

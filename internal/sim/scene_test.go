@@ -34,6 +34,7 @@ type scene struct {
 type shop struct {
 	edits                            []string // to its policy
 	noSignIn, attests, lists, byHand bool
+	issuers                          gate.Issuers
 	proxies                          bool               // it has an MCP server with one tool
 	tool                             *connect.ToolReply // what that answers; nil for no answer
 }
@@ -72,7 +73,7 @@ func newScene(t *testing.T, company shop) *scene {
 			c.Policy = gatetest.Policy(t, edits...)
 		}
 		c.Store, c.Facts, c.Executors["shop"] = storetest.Open(t, databasePath(t), "shop"), office, office
-		if company.noSignIn {
+		if c.Issuers = company.issuers; company.noSignIn {
 			c.SignIn = nil
 		}
 		if company.attests {
@@ -181,12 +182,17 @@ func (s *scene) turnDown(reply casefile.Reply) *scene {
 	return s
 }
 
-func (s *scene) grantMandate() {
-	key := keyOf(gatetest.Holder)
-	signed, err := proof.Sign(key, proof.Claim{Audience: baseURL, CaseID: s.id}, s.Gate.Now())
+// prove shows the agent's key, with an issuer's mandate unless that is empty.
+func (s *scene) prove(mandate string) *scene {
+	signed, err := proof.Sign(keyOf(gatetest.Holder), proof.Claim{Audience: baseURL, CaseID: s.id}, s.Gate.Now())
 	s.Must(err)
-	s.Must(errorOf(s.Gate.Prove(s.ctx, s.agent, s.id, gate.Proof{Proof: signed})))
-	thumbprint, err := proof.Thumbprint(key.Public())
+	s.Must(errorOf(s.Gate.Prove(s.ctx, s.agent, s.id, gate.Proof{Proof: signed, MandateToken: mandate})))
+	return s
+}
+
+func (s *scene) grantMandate() {
+	s.prove("")
+	thumbprint, err := proof.Thumbprint(keyOf(gatetest.Holder).Public())
 	s.Must(err)
 	scope := standing.Scope{Actions: actions, Currency: "GBP", MaxAmountMinor: 5000, MaxTotalMinor: 5000}
 	s.Must(s.Gate.GrantMandate(s.ctx, s.holder(), s.at, thumbprint, scope, s.Gate.Now().Add(day)))

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/handfast/handfast/assess"
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/next"
 	"github.com/handfast/handfast/internal/reason"
@@ -76,8 +75,7 @@ func (s Reader) BriefOf(asked *casefile.Request, token string, opened bool) Brie
 // worthSaying leaves out what a denied request also waits for, and what the account holder's visit will clear.
 func (s Reader) worthSaying(r *casefile.Request, v Request, why sh.Reason) bool {
 	if v.Decision == sh.Deny {
-		return reason.Of(why.Code).Effect == sh.Deny ||
-			slices.ContainsFunc(r.Verdict.Reasons, func(own assess.Reason) bool { return own.Code == why.Code && own.Effect == sh.Deny })
+		return denies(why, r.Verdict.Reasons)
 	}
 	row := reason.Of(why.Code)
 	byVisit := row.ClearedBy == reason.Holder || row.Answerable() || why.Code == reason.BoundaryUnclear

@@ -99,7 +99,7 @@ func (s Reader) onCard(r *casefile.Request) bool {
 }
 
 func (s Reader) cardRequest(r *casefile.Request) CardRequest {
-	v := CardRequest{PersonRequest: s.RequestForPerson(casefile.Tie{Relation: casefile.Holder, Account: s.Case.Account()}, r)}
+	v := CardRequest{PersonRequest: s.requestForPerson(casefile.Tie{Relation: casefile.Holder, Account: s.Case.Account()}, r)}
 	v.Shown, v.CanConfirm = r.TermsDigest(), v.CanApprove && r.Verdict.InChat && !s.Expired()
 	if s.Setup.SignIn {
 		v.ApprovalURL = s.personURL() + "/" + r.ID

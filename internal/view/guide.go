@@ -57,7 +57,7 @@ func (s Reader) likeReference(r *casefile.Request) string {
 	return ""
 }
 
-// pageMayFail is no reason to keep the link back, since the failure may have been another resource's alone.
+// pageMayFail is no reason to keep the approval URL back, since the failure may have been another resource's alone.
 func (s Reader) pageMayFail(r *casefile.Request) bool {
 	return s.Case.Link == nil && s.FactsFail(r.Asked.ActionType)
 }

@@ -61,7 +61,7 @@ func (s Reader) RequestsOverview(access standing.Access, cases iter.Seq[*casefil
 	for c := range cases {
 		s.Case = c
 		for _, r := range c.Requests {
-			if action := s.Action(r); action != nil && action.Category == sh.ServiceAction && r.Ended != casefile.Replaced {
+			if s.IsService(r) && r.Ended != casefile.Replaced {
 				v.Requests = append(v.Requests, s.pastRequest(r, c.HeldBy(access)))
 			}
 		}

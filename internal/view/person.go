@@ -155,8 +155,8 @@ func (s Reader) toContinue(tie casefile.Tie, r *casefile.Request) *Continue {
 	return nil
 }
 
-// RequestForPerson returns a request as a person who acts for its owner sees it.
-func (s Reader) RequestForPerson(tie casefile.Tie, r *casefile.Request) *PersonRequest {
+// requestForPerson returns a request as a person who acts for its owner sees it.
+func (s Reader) requestForPerson(tie casefile.Tie, r *casefile.Request) *PersonRequest {
 	v := &PersonRequest{RequestSummary: s.requestSummary(r), Terms: s.terms(r), Execution: executionOf(r), Reply: r.Reply,
 		Approved: r.Live() && r.Verdict.Approved, CanWithdraw: r.Waiting() && r.Acceptance != nil || s.ReadingCanEnd(r),
 		Crossed: s.worded(r.Verdict.Crossed, r), CompanyRef: r.CompanyRef, TicksSettle: assess.SettledByApproving(r.Verdict.Reasons, r.Verdict.Unclear)}
@@ -199,7 +199,7 @@ func (s Reader) liftable(r *casefile.Request) (said []string, ref string) {
 
 // worded puts boundaries into the reader's language. r is the request that they bear on, and may be nil.
 func (s Reader) worded(boundaries []string, r *casefile.Request) []string {
-	if len(boundaries) == 0 || s.readers() == lang.English {
+	if len(boundaries) == 0 || s.readers() == lang.English { // which spares reading the declarations
 		return boundaries
 	}
 	return intake.Worded(boundaries, s.readers(), s.declarations(r)...)

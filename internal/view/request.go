@@ -81,12 +81,12 @@ func (s Reader) RequestOf(r *casefile.Request) Request {
 	}
 	v.Decision, v.Reasons = r.ForAgents()
 	for i, why := range v.Reasons {
-		if v.has(reason.ReviewRequired) && reason.Of(why.Code).ClearedBy == reason.Holder {
+		if hasCode(v.Reasons, reason.ReviewRequired) && reason.Of(why.Code).ClearedBy == reason.Holder {
 			v.Reasons = slices.Clone(v.Reasons)
 			v.Reasons[i].NextStep = "Wait for the review first."
 		}
 	}
-	if v.has(reason.ResourceAlias) { // which only a case that is linked to the owner can have
+	if hasCode(v.Reasons, reason.ResourceAlias) { // which only a case that is linked to the owner can have
 		v.CompanyRef = r.CompanyRef
 	}
 	if o := r.Offer; o != nil {
@@ -98,7 +98,7 @@ func (s Reader) RequestOf(r *casefile.Request) Request {
 			v.Questions = s.questions()
 		}
 	}
-	if r.Waiting() && v.has(reason.RestrictionOpen) || s.NeedOf(r) != "" {
+	if r.Waiting() && hasCode(v.Reasons, reason.RestrictionOpen) || s.NeedOf(r) != "" {
 		v.Handover = new(s.handover())
 	}
 	if r.Execution == nil {
@@ -109,12 +109,8 @@ func (s Reader) RequestOf(r *casefile.Request) Request {
 	s.guide(r, &v)
 	v.Untold = s.Untold(r)
 	v.worthSaying = values.Filter(v.Reasons, func(why sh.Reason) bool { return s.worthSaying(r, v, why) })
-	v.changes = s.Action(r) == nil || s.Action(r).Category == sh.ServiceAction
+	v.changes = s.Action(r) == nil || s.IsService(r)
 	return v
-}
-
-func (v Request) has(codes ...string) bool {
-	return slices.ContainsFunc(v.Reasons, func(why sh.Reason) bool { return slices.Contains(codes, why.Code) })
 }
 
 func executionOf(r *casefile.Request) Execution {

@@ -56,7 +56,10 @@ func (s Reader) ForStaff() StaffCase {
 	v.Bindings, v.Mode = append(v.Bindings, s.Policy.Company.Binding(sh.Company)), s.mode(v.Known.AIStatus)
 	v.CanRelink, v.AskRecording = c.Closure == nil && s.CheckRelinkable() == nil, s.RecordingNeedsConsent()
 	v.State, v.Conversation, v.IdentifiedBy = c.State(""), c.Conversation != nil, c.IdentifiedBy()
-	v.Held, v.Language, v.Aloud = s.heldResources(), s.Language, s.declarationIn(s.Language)
+	v.Held, v.Language, v.Aloud = s.heldResources(), s.Language, v.Declaration
+	if s.Language != lang.English {
+		v.Aloud = s.declarationIn(s.Language)
+	}
 	if l := c.Link; l != nil {
 		v.LinkedBy, v.LinkBasis, v.LinkGrant, v.Grants = &l.By, l.Basis, l.Grant, s.grants(l.Account)
 	}

@@ -55,16 +55,9 @@ func (s Reader) bookedAround(r *casefile.Request, ofAccount []ledger.Entry) (onR
 
 // booked reads an entry's request, if that is still kept. The ledger alone has an amount, and not which way it went.
 func (s Reader) booked(e ledger.Entry) Booked {
-	line := RequestSummary{Title: s.Policy.Title(e.ActionType), ResourceRef: e.Resource}
+	line := RequestSummary{Title: s.Policy.Title(e.ActionType), ResourceRef: e.Resource, Financial: e.Financial()}
 	terms := sh.Terms{"refund_minor": sh.Int(e.RefundMinor)}
-	if exponent, ok := sh.Exponent(e.Currency); ok {
-		line.Financial = &sh.Financial{AmountMinor: e.AmountMinor, Currency: e.Currency, Exponent: exponent}
-	}
-	c := s.Case
-	if e.CaseID != c.ID {
-		c = cmp.Or(s.Records.Case(e.CaseID), c)
-	}
-	if r := c.RequestSentAs(e.ID); r != nil {
+	if r := s.SentAs(e); r != nil {
 		line.ResourceRef, terms = r.Asked.ResourceRef, r.Offer.Proposal.Terms
 	}
 	if action := s.Policy.Actions[e.ActionType]; action != nil {

@@ -26,13 +26,21 @@ func (s Reader) situationOf(r *casefile.Request, party event.Party) situation {
 	k := situation{Reader: s, r: r, party: party}
 	k.decision, k.reasons = r.ForAgents()
 	if party == event.StaffMember && r.Live() && r.Verdict.Disguise != nil {
-		k.decision, k.reasons = r.Verdict.Decision, assess.Result{Reasons: r.Verdict.Reasons}.Public()
+		k.decision, k.reasons = r.Verdict.Decision, r.Verdict.Public()
 	}
 	return k
 }
 
-func (k situation) has(codes ...string) bool {
-	return slices.ContainsFunc(k.reasons, func(why sh.Reason) bool { return slices.Contains(codes, why.Code) })
+func (k situation) has(codes ...string) bool { return hasCode(k.reasons, codes...) }
+
+func hasCode(reasons []sh.Reason, codes ...string) bool {
+	return slices.ContainsFunc(reasons, func(why sh.Reason) bool { return slices.Contains(codes, why.Code) })
+}
+
+// denies reports whether a reason is a denial. A policy rule's own code is one only if the whole decision says so.
+func denies(why sh.Reason, all []assess.Reason) bool {
+	return reason.Of(why.Code).Effect == sh.Deny ||
+		slices.ContainsFunc(all, func(own assess.Reason) bool { return own.Code == why.Code && own.Effect == sh.Deny })
 }
 
 func (k situation) forStaff() bool { return k.party == event.StaffMember }

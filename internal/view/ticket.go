@@ -17,7 +17,7 @@ func (s Reader) Ticket() connect.Ticket {
 	c, holds := s.Case, s.handedOver()
 	needs, _ := s.Needs()
 	t := connect.Ticket{
-		CaseID: c.ID, ConsoleURL: s.ConsoleURL(), Open: len(needs) > 0, Erased: c.Closure != nil && c.Closure.Erased,
+		CaseID: c.ID, ConsoleURL: s.ConsoleURL(), Open: len(needs) > 0, Erased: c.Erased(),
 		Urgent: len(needs) > 0 && needs[0].Urgent(), ResponsibleRole: s.responsibleRole(holds), Account: c.Account(),
 	}
 	for _, r := range c.Requests {
@@ -41,17 +41,14 @@ func (s Reader) Ticket() connect.Ticket {
 	return t
 }
 
-func blockers(r *casefile.Request) (reasons []sh.Reason) {
+func blockers(r *casefile.Request) []sh.Reason {
 	switch {
 	case r.Execution != nil:
 		return []sh.Reason{reason.Outcome(string(r.Status())).Reason()}
 	case r.Verdict.Ready:
 		return []sh.Reason{reason.Of(reason.Ready).Reason()}
 	}
-	for _, why := range r.Verdict.Reasons {
-		reasons = values.AddOnce(reasons, why.Reason)
-	}
-	return reasons
+	return r.Verdict.Public()
 }
 
 func instruction(h *casefile.Hold) string {

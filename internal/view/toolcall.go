@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,10 +45,7 @@ var toolWords = map[string]string{
 
 // Held returns the error for a call that was stopped for one of the gate's own reasons. text may be empty.
 func Held(code, text string) *ToolError {
-	if text == "" {
-		text = toolWords[code]
-	}
-	return &ToolError{Text: nothingDone + text, Decision: sh.Hold, Reasons: []string{code}}
+	return &ToolError{Text: nothingDone + cmp.Or(text, toolWords[code]), Decision: sh.Hold, Reasons: []string{code}}
 }
 
 // RefusedRead returns the error for a read that the engine did not allow.
@@ -64,11 +62,7 @@ func forCustomer(why sh.Reason) bool {
 
 // explain gives the reasons that decide the matter. A rule speaks in its own words.
 func (e *ToolError) explain(shown []sh.Reason, all []assess.Reason) {
-	denies := func(why sh.Reason) bool {
-		return reason.Of(why.Code).Effect == sh.Deny ||
-			slices.ContainsFunc(all, func(own assess.Reason) bool { return own.Code == why.Code && own.Effect == sh.Deny })
-	}
-	if denials := values.Filter(shown, denies); len(denials) > 0 {
+	if denials := values.Filter(shown, func(why sh.Reason) bool { return denies(why, all) }); len(denials) > 0 {
 		shown = denials
 	} else if others := values.Filter(shown, func(why sh.Reason) bool { return !forCustomer(why) }); len(others) > 0 {
 		shown = others

@@ -24,11 +24,7 @@ func (s Reader) caseArgs() []any {
 // args are what a message about the request can name.
 func (k situation) args() []any {
 	r := k.r
-	amount := r.Asked.Financial
-	if r.Offer != nil {
-		amount = r.Amount()
-	}
-	args := append(k.caseArgs(), "what", k.what(r.Asked.ActionType, amount), "url", k.personURL()+"/"+r.ID,
+	args := append(k.caseArgs(), "what", k.what(r.Asked.ActionType, r.StatedAmount()), "url", k.personURL()+"/"+r.ID,
 		"receipt", values.OrZero(r.Execution).Receipt, "second", say.Own(k.Policy.Title(r.OrElse)))
 	if why, ok := k.cause(); ok {
 		args = append(args, "why", forHolder(why, &r.Verdict), "advice", why.NextStep)

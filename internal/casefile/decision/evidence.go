@@ -38,11 +38,8 @@ func (s Step) toShow(repeats casefile.History) (earlier []casefile.Earlier) {
 		if e.Kind == casefile.IsUnsettled {
 			s.AwaitLanding() // so that its outcome is shown here as soon as it is known
 		}
-		like := casefile.Earlier{Key: e.ID, ActionType: e.ActionType, Title: s.Policy.Title(e.ActionType), At: e.At, Receipt: e.Receipt}
-		if exponent, ok := sh.Exponent(e.Currency); ok {
-			like.Financial = &sh.Financial{AmountMinor: e.AmountMinor, Currency: e.Currency, Exponent: exponent}
-		}
-		earlier = append(earlier, like)
+		earlier = append(earlier, casefile.Earlier{Key: e.ID, ActionType: e.ActionType, Title: s.Policy.Title(e.ActionType), At: e.At,
+			Financial: e.Financial(), Receipt: e.Receipt})
 	}
 	return earlier
 }

@@ -87,8 +87,7 @@ func (s Step) askedBeforeRestore(d *Decision) bool {
 	resource, restore := d.request.Resource(), d.control.Restore
 	return slices.ContainsFunc(s.Records.CasesNaming(resource), func(c *casefile.Case) bool {
 		return c.Restore != restore && slices.ContainsFunc(c.Requests, func(r *casefile.Request) bool {
-			action := s.Action(r)
-			return r != d.request && r.Live() && r.Resource() == resource && (action == nil || action.Category == sh.ServiceAction)
+			return r != d.request && r.Live() && r.Resource() == resource && (s.Action(r) == nil || s.IsService(r))
 		})
 	})
 }

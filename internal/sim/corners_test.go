@@ -1,0 +1,150 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/handfast/handfast/internal/casefile"
+	"github.com/handfast/handfast/internal/evidence/proof"
+	"github.com/handfast/handfast/internal/gate"
+	"github.com/handfast/handfast/internal/gate/gatetest"
+	"github.com/handfast/handfast/internal/intake"
+	"github.com/handfast/handfast/internal/next"
+	"github.com/handfast/handfast/internal/standing"
+	"github.com/handfast/handfast/internal/view"
+	"github.com/handfast/handfast/sh"
+)
+
+// These are corners that few seeds reach. A change to the gate can change every seed's run, so each has a test of its own.
+
+// forStaff is the latest request, as the console has it.
+func (s *scene) forStaff() view.StaffRequest {
+	v, err := s.Gate.StaffCase(s.ctx, s.staff(), s.id)
+	s.Must(err)
+	return last(v.Details, 1)[0]
+}
+
+// onPage is the latest request, as the account holder's page has it.
+func (s *scene) onPage() *view.PersonRequest {
+	page, err := s.Gate.PersonPage(s.ctx, s.holder(), s.at)
+	s.Must(err)
+	return page.Request
+}
+
+// inAnotherCase has the account's agent do something in a linked case of its own.
+func (s *scene) inAnotherCase(do func()) {
+	was, at := s.walked, s.at
+	s.open().linked()
+	do()
+	s.walked, s.at = was, at
+}
+
+func TestWhatTheBackOfficeHasInHandStaysWithItWhenThePolicyGivesTheActionToStaff(t *testing.T) {
+	s := newScene(t, shop{}).declare().refund().approveWhile(gatetest.Slow)
+	s.Must(s.Gate.SetPolicy(s.ctx, gatetest.Policy(t, "executor: shop", "executor: "+gate.ByHand), "the test"))
+	if r := s.forStaff(); r.Status != casefile.Pending || r.ByHand {
+		t.Errorf("it is %s, and by hand: %v", r.Status, r.ByHand)
+	}
+}
+
+// silentIssuer signs any mandate, and never says whether one still stands.
+type silentIssuer struct{ gate.Issuers }
+
+func (silentIssuer) Verify(_ context.Context, token, _ string, now time.Time) (standing.Mandate, error) {
+	key, err := proof.Thumbprint(keyOf(gatetest.Holder).Public())
+	return standing.Mandate{ID: token, Issuer: "issuer", Subject: gatetest.Holder, Agent: gatetest.AgentID, Key: key,
+		ValidFrom: now, ValidTo: now.Add(day), Scope: standing.Scope{Actions: actions}}, err
+}
+
+func (silentIssuer) Active(context.Context, string, string) (bool, error) { return false, errNoAnswer }
+
+func TestWhatIsReadyToBeDoneByHandIsQueuedWhileAnIssuerIsSilent(t *testing.T) {
+	s := newScene(t, shop{byHand: true, issuers: silentIssuer{}}).declare().prove("mandate").refund().approve()
+	if need := s.forStaff().Need; need != casefile.NeedCarryingOut {
+		t.Errorf("its need is %q", need)
+	}
+}
+
+func TestThePersonIsNotLeftToWaitForStaffWhoHaveOnlySomethingElseInTheCase(t *testing.T) {
+	for name, somethingElse := range map[string]func(*scene){
+		"a hold on another action": func(*scene) {},
+		"another request":          func(s *scene) { s.ask("voucher", "order-1042") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, shop{}).declare()
+			somethingElse(s)
+			s.Must(errorOf(s.refund().Gate.RaiseConcern(s.ctx, s.agent, s.id, casefile.Concern{Kind: "understanding", Actions: []string{"voucher"}})))
+			s.inAnotherCase(func() {
+				s.Must(errorOf(s.Gate.RaiseConcern(s.ctx, s.holder(), s.id, casefile.Concern{Kind: privateKind})))
+			})
+			if need, step := s.forStaff().Need, s.onPage().Progress.Step; need != "" || step != next.Link {
+				t.Errorf("staff's need is %q, and the person's step is %q", need, step)
+			}
+		})
+	}
+}
+
+func TestAReadCanBeApprovedAgainOnceARevisionHasNarrowedTheDeclaration(t *testing.T) {
+	s := newScene(t, shop{}).declare(noVouchers).ask(gatetest.OrderStatus, "order-1042").approve()
+	s.declare(func(d *sh.Declaration) { d.Revision, d.Goals.NonGoals = 2, []string{"No replacement"} }).ask(gatetest.OrderStatus, "order-2000")
+	if r := s.forStaff(); !r.CanApprove {
+		t.Errorf("nobody can approve it, and it waits for %+v", r.Reasons)
+	}
+}
+
+func TestADisownedAgentsDeniedRequestDoesNotComeBackToLife(t *testing.T) {
+	s := newScene(t, shop{}).linked().refundOf(4100, "order-1042")
+	s.Must(s.Gate.Disown(s.ctx, s.holder(), s.id))
+	s.Office.Put("order-1042", gatetest.Order{Owner: gatetest.Holder, Refundable: 5000})
+	if r := s.onPage(); r.CanApprove || r.Decision != sh.Deny {
+		t.Errorf("it is %s, and can be approved: %v", r.Decision, r.CanApprove)
+	}
+}
+
+func TestADenialThatOnlyThePageHasFoundCanBePassedOn(t *testing.T) {
+	for name, ask := range map[string]func(*scene){
+		"under a concern from another case": func(s *scene) {
+			s.declare().refundOf(4100, "order-1042").inAnotherCase(func() {
+				s.Must(errorOf(s.Gate.RaiseConcern(s.ctx, s.agent, s.id, casefile.Concern{Kind: "understanding"})))
+			})
+		},
+		"in a case that has no token": func(s *scene) {
+			opened, err := s.Gate.Open(s.ctx, companyAgent)
+			s.id, s.agent = opened.CaseID, companyAgent
+			s.Must(cmp.Or(err, errorOf(s.Gate.Answer(s.ctx, s.agent, s.id, allAnswers(intake.Answers{})))))
+			s.refundOf(4100, "order-1042")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, shop{})
+			if ask(s); s.onPage().Progress.Step != next.Link {
+				t.Fatalf("the page gives %+v", s.onPage().Progress)
+			}
+			if s.Link(s.at); unfinished(s.forStaff()) {
+				t.Errorf("the request still waits for %+v", s.forStaff().Reasons)
+			}
+		})
+	}
+}
+
+func TestWhatOnlyTheCompanyCanMendGoesToStaff(t *testing.T) {
+	for name, c := range map[string]struct {
+		edits []string
+		note  string
+	}{
+		"a currency with no limit":             {[]string{`"'GBP'"`, `"'EUR'"`}, "no limit for “Refund” in EUR"},
+		"data that the company has not listed": {[]string{`["order_reference"]`, `["postcode"]`}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, shop{edits: c.edits}).linked().refund()
+			told, err := s.Gate.Await(s.ctx, s.agent, s.at, 0)
+			s.Must(err)
+			if r := s.forStaff(); r.Need == "" || told.State != next.Stuck || !strings.Contains(strings.Join(r.Notes, " "), c.note) {
+				t.Errorf("its agent has %s, and staff the need %q with the notes %q", told.State, r.Need, r.Notes)
+			}
+		})
+	}
+}
