@@ -75,18 +75,26 @@ func checkLine(ctx context.Context, s *store.Store, r *Report, line ledger.Entry
 	return nil
 }
 
-// lastLogged returns a line as its case's log last left it, or nil if the log does not have it.
+// lastLogged returns a line as its case's log last left it, or nil if the log does not have it. The error is
+// store.ErrNotFound if the line may be that of an outcome which has been erased.
 func lastLogged(ctx context.Context, s *store.Store, line ledger.Entry) (*ledger.Entry, error) {
 	events, err := s.Stream(ctx, line.CaseID, math.MaxInt32)
 	if err != nil {
 		return nil, err
 	}
+	erased := map[string]bool{} // requests whose latest outcome is erased; any earlier one of theirs is out of date
 	for _, e := range events {
-		if e.Kind == string(event.Execution) || e.Kind == string(event.Unguarded) && e.Ref == line.ID {
-			if logged, err := loggedEntry(ctx, s, e); err != nil || logged != nil && logged.ID == line.ID {
-				return logged, err
-			}
+		if erased[e.Ref] || e.Kind != string(event.Execution) && (e.Kind != string(event.Unguarded) || e.Ref != line.ID) {
+			continue
 		}
+		if logged, err := loggedEntry(ctx, s, e); errors.Is(err, store.ErrNotFound) {
+			erased[e.Ref] = true
+		} else if err != nil || logged != nil && logged.ID == line.ID {
+			return logged, err
+		}
+	}
+	if len(erased) > 0 {
+		return nil, store.ErrNotFound
 	}
 	return nil, nil
 }

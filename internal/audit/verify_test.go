@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/handfast/handfast/internal/audit"
+	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/gate/gatetest"
 	"github.com/handfast/handfast/internal/store"
 	"github.com/handfast/handfast/internal/store/storetest"
@@ -209,4 +210,19 @@ func TestVerifyWhileTheGateWritesAndErases(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALedgerLineIsCheckedThoughALaterReadInItsCaseIsErased(t *testing.T) {
+	s := newShop(t, storetest.SQLite(t))
+	a := s.refund("order-1", 4000)
+	read, err := s.Gate.Request(t.Context(), a.agent, a.CaseID, gate.Ask{ActionType: "test.shop:order_status", ResourceRef: "order-1"})
+	s.Must(err)
+	s.Approve(gate.RequestRef{CaseID: a.CaseID, RequestID: read.RequestID})
+	s.close(a)
+	r := s.verify()
+	if wantIntact(t, r); r.Erased == 0 || r.LedgerChecked != 1 || r.LedgerErased != 0 {
+		t.Errorf("%+v", r)
+	}
+	s.tamper(`UPDATE ledger SET amount_minor = 1`)
+	wantFault(t, s.verify(), audit.Ledger)
 }
