@@ -3,7 +3,6 @@ package brand
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -18,11 +17,6 @@ type Brand struct {
 	Stylesheet []byte // empty if it has no colour
 	Logo       []byte
 	LogoType   string
-}
-
-// Version changes whenever the brand does, so that browsers can keep its files.
-func (b Brand) Version() string {
-	return fmt.Sprintf("%.6x", sha256.Sum256(slices.Concat(b.Stylesheet, b.Logo)))
 }
 
 // SetLogo takes the bytes of an image file.

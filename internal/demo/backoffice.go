@@ -30,7 +30,7 @@ func (b backOffice) Facts(_ context.Context, q connect.Query) (jsontext.Value, e
 		PaidMinor       int64  `json:"paid_minor"`
 		RefundableMinor int64  `json:"refundable_minor"`
 		Address         string `json:"delivery_address"`
-	}{o.Account, o.Ref, o.Item, o.PaidMinor, max(o.LeftMinor(), 0), "1 Example Street"})
+	}{o.Account, o.Ref, o.Item, o.PaidMinor, max(o.leftMinor(), 0), "1 Example Street"})
 }
 
 func (b backOffice) Execute(_ context.Context, sent connect.Order) (connect.Outcome, error) {

@@ -117,7 +117,7 @@ func (d *Demo) startShop(file string) (_ *signed.Connector, err error) {
 // Passcode returns what the simulated sign-in asks for.
 func (d *Demo) Passcode() string { return string(d.passcode) }
 
-// WalkthroughURL returns the link for a newcomer, which carries the passcode.
+// WalkthroughURL returns the URL for a newcomer, which carries the passcode.
 func (d *Demo) WalkthroughURL() string {
 	return d.URL() + walkthroughPath + "?passcode=" + d.Passcode()
 }

@@ -40,8 +40,8 @@ type remedy struct {
 	Dropped     bool      `json:"dropped"` // the shop hung up without answering
 }
 
-// LeftMinor is what has not been given back.
-func (o order) LeftMinor() int64 {
+// leftMinor is what has not been given back.
+func (o order) leftMinor() int64 {
 	left := o.PaidMinor
 	for _, r := range o.Remedies {
 		left -= r.AmountMinor

@@ -64,7 +64,7 @@ func transcribe(r *http.Request, url, body string) transcript {
 	return t
 }
 
-// record hands keep a transcript of each request that next handles, even if next drops the connection.
+// record calls keep with a transcript of each request that next handles, even if next drops the connection.
 func record(next http.Handler, keep func(*http.Request, transcript)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var body bytes.Buffer

@@ -114,21 +114,29 @@ func (s *site) askForHelp(v visit) (view.Handover, error) {
 	return s.gate.Handover(ctx, v.caller, caseID, note)
 }
 
+// conclude ends a form on a case's page. It goes back to that page, with the notice or else the refusal above it.
 func (s *site) conclude(v visit, notice say.Message, err error) error {
+	if v.form.Get("do") == "continue" {
+		switch {
+		case refuse.KindOf(err) == refuse.NotFound:
+			return s.renderUnknown(v, view.Person{Relation: casefile.Stranger}, nil)
+		case errors.Is(err, casefile.ErrNoAnswer):
+			return s.renderUnknown(v, view.Person{Relation: casefile.NoAnswer}, nil)
+		}
+	}
+	return s.finish(v, err, s.inCase(s.showCase), pathTo("approve", v.at()), notice)
+}
+
+// finish ends a form by going on to path, or by showing its page again under the refusal.
+func (s *site) finish(v visit, err error, show func(visit) error, path string, notice say.Message) error {
+	if answerable(err) {
+		v.refusal = err
+		return show(v)
+	}
 	if err == nil {
-		s.redirect(v.w, v.r, pathTo("approve", v.at()), notice)
-		return nil
+		s.redirect(v.w, v.r, path, notice)
 	}
-	if !answerable(err) {
-		return err
-	}
-	if v.form.Get("do") == "continue" && refuse.KindOf(err) == refuse.NotFound {
-		return s.renderUnknown(v, view.Person{Relation: casefile.Stranger}, nil)
-	} else if v.form.Get("do") == "continue" && errors.Is(err, casefile.ErrNoAnswer) {
-		return s.renderUnknown(v, view.Person{Relation: casefile.NoAnswer}, nil)
-	}
-	v.refusal = err
-	return s.inCase(s.showCase)(v)
+	return err
 }
 
 // answerable reports whether an error belongs above the form that caused it.
@@ -138,7 +146,8 @@ func answerable(err error) bool {
 	return kind != "" && kind != refuse.SignInAgain && !needsPasskey
 }
 
-// orAct passes a form to act if it came from the page for an unknown owner, which is shown at any of a case's addresses.
+// orAct sends a form to act if one of act's buttons was pressed. Somebody who is not known to own the case gets the same
+// page at each of its URLs, and that page's forms post to whichever URL they opened.
 func (s *site) orAct(handle func(visit) error) func(visit) error {
 	return func(v visit) error {
 		if v.form.Has("do") {

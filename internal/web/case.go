@@ -15,6 +15,7 @@ import (
 	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/say"
 	"github.com/handfast/handfast/internal/view"
+	"github.com/handfast/handfast/internal/web/page"
 	"github.com/handfast/handfast/sh"
 )
 
@@ -54,7 +55,7 @@ func (s *site) inCase(handle func(visit, caseView) error) func(visit) error {
 			return err
 		}
 		if seen.Means == view.OwnPasskey {
-			allowScript(v.w)
+			page.AllowScript(v.w)
 		}
 		if c := (caseView{Person: seen, Concerns: view.Concerns(s.gate.Policy())}); c.Visiting() {
 			s.render(v.w, v.r, visitorPage, c.visitTitle(), c, v.refusal)

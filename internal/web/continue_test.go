@@ -159,11 +159,7 @@ func TestAFormSentTwiceGrantsOneMandate(t *testing.T) {
 	a, c := w.agent().refund(), w.signedIn(gatetest.Holder)
 	a.proveKey()
 	link := strings.Replace(a.link, "/approve/", "/mandate/", 1)
-	form := c.get(link).press("")
-	form.Del("do")
-	for name, value := range map[string]string{"actions": "refund", "each": "£50", "total": "100", "days": "7"} {
-		form.Set(name, value)
-	}
+	form := c.get(link).mandateForm("£50", "100")
 	for range 2 {
 		c.post(link, form).want(http.StatusOK, "now has your permission")
 	}

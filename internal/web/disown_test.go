@@ -1,25 +1,15 @@
 package web_test
 
 import (
-	"crypto/ecdsa"
 	"net/http"
 	"testing"
 
 	"github.com/handfast/handfast/internal/evidence/evidencetest"
-	"github.com/handfast/handfast/internal/evidence/proof"
 	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/gate/gatetest"
 	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/standing"
 )
-
-func (a *agent) holding(key *ecdsa.PrivateKey) *agent {
-	signed, err := proof.Sign(key, proof.Claim{Audience: a.url, CaseID: a.at.CaseID}, a.Gate.Now())
-	a.Must(err)
-	_, err = a.Gate.Prove(a.t.Context(), a.caller, a.at.CaseID, gate.Proof{Proof: signed})
-	a.Must(err)
-	return a
-}
 
 func TestADisownedKeyIsShutOutOfItsOtherCases(t *testing.T) {
 	w, key := newWorld(t), evidencetest.NewKey(t)

@@ -149,12 +149,7 @@ func TestAnAmountIsReadAsTheLanguageWritesIt(t *testing.T) {
 	a.proveKey()
 	mandate := strings.Replace(a.link, "/approve/", "/mandate/", 1)
 	grant := func(each, total string) reply {
-		form := c.get(mandate + "?language=de").press("")
-		form.Del("do")
-		for name, value := range map[string]string{"actions": "refund", "each": each, "total": total, "currency": "GBP", "days": "7"} {
-			form.Set(name, value)
-		}
-		return c.post(mandate, form)
+		return c.post(mandate, c.get(mandate+"?language=de").mandateForm(each, total))
 	}
 	if refused := grant("40.50", "1.500"); !strings.Contains(refused.body, "Schreiben Sie ihn so: 40,50") {
 		t.Fatal(refused.body)

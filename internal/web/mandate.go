@@ -57,13 +57,8 @@ func (s *site) grantMandate(v visit, c caseView) error {
 	if err == nil {
 		err = s.gate.GrantMandate(v.r.Context(), v.caller, v.at(), v.form.Get("key"), scope, s.gate.Now().AddDate(0, 0, days))
 	}
-	if answerable(err) {
-		return s.renderMandate(v, c, v.form, err)
-	}
-	if err == nil {
-		s.redirect(v.w, v.r, "/account", "The agent now has your permission. You can revoke it below.")
-	}
-	return err
+	again := func(v visit) error { return s.renderMandate(v, c, v.form, v.refusal) }
+	return s.finish(v, err, again, accountPath, "The agent now has your permission. You can revoke it below.")
 }
 
 func readMandate(form url.Values, l *lang.Language) (scope standing.Scope, days int, err error) {

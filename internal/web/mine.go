@@ -9,13 +9,13 @@ import (
 
 var minePage = parse("mine")
 
-// mineView is a stranger's own resources, or the one that they picked in vain.
+// mineView lists the resources of somebody who cannot open a case. Picked is set once they choose one that the case is not about.
 type mineView struct {
 	Resources []connect.Resource
 	Picked    string
 }
 
-// showMine is the same for every link that a person cannot open, so it tells them nothing of any case.
+// showMine is the same for every URL that a person cannot open, so it tells them nothing of any case.
 func (s *site) showMine(v visit) error {
 	own, err := s.gate.OwnResources(v.r.Context(), v.caller)
 	if err == nil {

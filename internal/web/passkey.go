@@ -22,13 +22,8 @@ var (
 )
 
 func servePasskeyScript(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+	w.Header().Set("Content-Type", page.JavaScript)
 	_, _ = w.Write(passkeyScript) // the browser has gone
-}
-
-// allowScript lets a page load that script, and lets the script ask this site for a challenge.
-func allowScript(w http.ResponseWriter) {
-	w.Header().Set("Content-Security-Policy", w.Header().Get("Content-Security-Policy")+"; script-src 'self'; connect-src 'self'")
 }
 
 // prompt gives the script what it needs to ask for a passkey, if that is all that a form lacked.
@@ -54,7 +49,7 @@ func (s *site) showPasskeys(v visit) error {
 	if err != nil {
 		return err
 	}
-	allowScript(v.w)
+	page.AllowScript(v.w)
 	s.render(v.w, v.r, passkeysPage, "Your passkeys", struct {
 		view.Passkeys
 		Next string
@@ -70,12 +65,5 @@ func (s *site) changePasskeys(v visit) error {
 	} else {
 		err = s.gate.EnrolPasskey(v.r.Context(), v.caller, strings.TrimSpace(v.form.Get("code")))
 	}
-	if answerable(err) {
-		v.refusal = err
-		return s.showPasskeys(v)
-	}
-	if err == nil {
-		s.redirect(v.w, v.r, next, notice)
-	}
-	return err
+	return s.finish(v, err, s.showPasskeys, next, notice)
 }

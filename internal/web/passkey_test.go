@@ -168,11 +168,7 @@ func TestAPasskeySignsForOneThingOnce(t *testing.T) {
 
 	a.proveKey()
 	mandate := strings.Replace(a.link, "/approve/", "/mandate/", 1)
-	form := c.get(mandate).press("")
-	form.Del("do")
-	for name, value := range map[string]string{"actions": "refund", "each": "£50", "total": "100", "days": "7"} {
-		form.Set(name, value)
-	}
+	form := c.get(mandate).mandateForm("£50", "100")
 	signed = sign(tab, c.challenge(mandate, form), form)
 	signed.Set("days", "365")
 	c.post(mandate, signed).want(http.StatusForbidden, "could not accept that passkey")

@@ -7,6 +7,7 @@ import (
 	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/say"
 	"github.com/handfast/handfast/internal/view"
+	"github.com/handfast/handfast/internal/web/page"
 )
 
 var sharePage = parse("share", "decision")
@@ -27,7 +28,7 @@ func (s *site) showShare(v visit) error {
 		return err
 	}
 	if seen.Means == view.OwnPasskey {
-		allowScript(v.w)
+		page.AllowScript(v.w)
 	}
 	title := say.Message("Let this agent see your account?")
 	if seen.Allowed {
@@ -48,12 +49,5 @@ func (s *site) share(v visit) error {
 	default:
 		return s.act(v)
 	}
-	if answerable(err) {
-		v.refusal = err
-		return s.showShare(v)
-	}
-	if err == nil {
-		s.redirect(v.w, v.r, pathTo("share", v.at()), notice)
-	}
-	return err
+	return s.finish(v, err, s.showShare, pathTo("share", v.at()), notice)
 }

@@ -134,7 +134,7 @@ var (
 		"Sign in again, and we will bring you back.")
 )
 
-// askToSignIn does not ask the gate, so it is the same for a real link and an invented one.
+// askToSignIn does not ask the gate, so it is the same for a real approval URL and an invented one.
 func (s *site) askToSignIn(w http.ResponseWriter, r *http.Request, next string, why error) {
 	if s.signIn == nil {
 		s.render(w, r, byStaffPage, "Our staff will take your approval", r.PathValue("case"), nil)
@@ -181,4 +181,14 @@ func (s *site) private(handle func(visit) error) http.HandlerFunc {
 			s.kit.Fail(w, r, s.frame(r), err)
 		}
 	}
+}
+
+// Visitor returns the account holder who is signed in, or "". It reads only their cookie.
+func Visitor(kit *page.Kit, r *http.Request) string {
+	current, _ := sessionCookie(kit).Get(r)
+	return current.Person.Subject
+}
+
+func sessionCookie(kit *page.Kit) *page.Cookie[session] {
+	return page.NewCookie[session](kit, "person", sessionLifetime)
 }

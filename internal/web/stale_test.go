@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"net/http"
-	"net/url"
 	"strings"
 	"testing"
 
@@ -28,16 +27,8 @@ func TestAnOlderPageDoesNotGrantAgainWhatWasRevoked(t *testing.T) {
 	a, c := w.agent().refund(), w.signedIn(gatetest.Holder)
 	a.proveKey()
 	mandate := strings.Replace(a.link, "/approve/", "/mandate/", 1)
-	filled := func() url.Values {
-		form := c.get(mandate).press("")
-		form.Del("do")
-		for name, value := range map[string]string{"actions": "refund", "each": "£50", "total": "100", "days": "7"} {
-			form.Set(name, value)
-		}
-		return form
-	}
-	older := filled()
-	c.post(mandate, filled()).want(http.StatusOK, "now has your permission")
+	older := c.get(mandate).mandateForm("£50", "100")
+	c.post(mandate, c.get(mandate).mandateForm("£50", "100")).want(http.StatusOK, "now has your permission")
 	account, err := w.Gate.Account(t.Context(), w.Staff("care"), gatetest.Holder)
 	w.Must(err)
 	w.Must(w.Gate.Revoke(t.Context(), w.Staff("care"), gatetest.Holder, account.Grants[0].ID))

@@ -1,8 +1,10 @@
 package web_test
 
 import (
+	"crypto/ecdsa"
 	"html"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
@@ -107,13 +109,18 @@ func (a *agent) view() view.Request {
 	return v
 }
 
-func (a *agent) proveKey() (thumbprint string) {
-	key := evidencetest.NewKey(a.t)
+func (a *agent) holding(key *ecdsa.PrivateKey) *agent {
 	signed, err := proof.Sign(key, proof.Claim{Audience: a.url, CaseID: a.at.CaseID}, a.Gate.Now())
 	a.Must(err)
 	_, err = a.Gate.Prove(a.t.Context(), a.caller, a.at.CaseID, gate.Proof{Proof: signed})
 	a.Must(err)
-	thumbprint, err = proof.Thumbprint(key.Public())
+	return a
+}
+
+func (a *agent) proveKey() string {
+	key := evidencetest.NewKey(a.t)
+	a.holding(key)
+	thumbprint, err := proof.Thumbprint(key.Public())
 	a.Must(err)
 	return thumbprint
 }
@@ -205,5 +212,13 @@ func (r reply) press(button string) url.Values {
 	for _, field := range hiddenField.FindAllStringSubmatch(r.body, -1) {
 		form.Set(field[1], html.UnescapeString(field[2]))
 	}
+	return form
+}
+
+// mandateForm is what the mandate's page sends for a week of refunds, within these amounts.
+func (r reply) mandateForm(each, total string) url.Values {
+	form := r.press("")
+	form.Del("do")
+	maps.Copy(form, url.Values{"actions": {"refund"}, "each": {each}, "total": {total}, "currency": {"GBP"}, "days": {"7"}})
 	return form
 }

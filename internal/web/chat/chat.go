@@ -41,7 +41,8 @@ type site struct {
 
 // New returns the handler for everything under Prefix. log may be nil.
 func New(g *gate.Gate, log *slog.Logger) http.Handler {
-	s, pages := site{g, page.New(g, log), newFraming(log)}, http.NewServeMux()
+	kit := page.New(g, log)
+	s, pages := site{g, kit, newFraming(kit.Log())}, http.NewServeMux()
 	pages.HandleFunc("GET "+Prefix+"card.js", serveFile)
 	pages.HandleFunc("GET "+Prefix+"card.css", func(w http.ResponseWriter, r *http.Request) {
 		s.framing.checkSandbox(r)
@@ -79,7 +80,7 @@ type visit struct {
 func (v visit) caller() gate.Caller { return gate.InChat(v.r.PathValue("window"), v.browser) }
 
 // open shows the card to the browser whose cookie it knows. Anybody else gets a cover with nothing of the conversation on it,
-// so a preview of the link neither reads it nor uses it up. The cover's script, or its button, then asks for the card.
+// so a preview of the URL neither reads it nor uses it up. The cover's script, or its button, then asks for the card.
 func (s site) open(w http.ResponseWriter, r *http.Request) {
 	v := visit{w, r, keptBrowser(r)}
 	window, err := s.gate.ChatWindow(r.Context(), r.PathValue("window"))
@@ -185,3 +186,14 @@ func (s site) show(v visit, c card, err error) {
 		"frame-ancestors "+cmp.Or(strings.Join(c.Origins, " "), "'none'"))
 	s.kit.Render(v.w, v.r, cardPage, frame)
 }
+
+// card is what the template is given. It has no CaseID until the browser has given its secret, or if that is refused.
+type card struct {
+	view.Card
+	Browser  string
+	Concerns []view.ConcernInfo
+	Cover    *view.Window // set in place of the card, for a visitor who may be a browser or only a preview of the URL
+}
+
+// Ended reports whether the customer can no longer carry on with the assistant.
+func (c card) Ended() bool { return c.Closed || c.Expired }

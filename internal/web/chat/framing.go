@@ -20,9 +20,6 @@ type framing struct {
 }
 
 func newFraming(log *slog.Logger) *framing {
-	if log == nil {
-		log = slog.New(slog.DiscardHandler)
-	}
 	f := &framing{log: log}
 	f.parent.Interval, f.ancestor.Interval, f.sandbox.Interval = time.Minute, time.Minute, time.Minute
 	return f

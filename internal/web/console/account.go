@@ -59,13 +59,10 @@ func (v *visit) accountScreen() (screen, error) {
 		card := grantCard{GrantState: g, Covers: v.titles(g.Scope.Actions)}
 		if g.Active {
 			card.Revoke = v.add(form{
-				ID: g.ID, Title: "Revoke", Button: "Revoke now", Danger: true,
+				ID: g.ID, Title: "Revoke", Button: "Revoke now", Danger: true, Blocked: v.withoutCareOrAdmin(),
 				Intro: "It ends at once, and cannot be restored.", done: "The grant is revoked.",
 				submit: func(url.Values) error { return v.gate.Revoke(v.ctx, v.caller, account, g.ID) },
 			})
-			if !v.staff.Has(staff.Admin) {
-				card.Revoke.Blocked = v.without(staff.Care)
-			}
 		}
 		p.Grants = append(p.Grants, card)
 	}

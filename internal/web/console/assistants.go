@@ -5,7 +5,6 @@ import (
 
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/ident"
-	"github.com/handfast/handfast/internal/staff"
 )
 
 // assistantCard is an assistant that the customer has connected to their account.
@@ -19,13 +18,10 @@ func (v *visit) assistantCards(account string, assistants []*casefile.Assistant)
 		card := assistantCard{Assistant: a}
 		if !a.Barred {
 			card.Disconnect = v.add(form{
-				ID: "assistant-" + ident.Fingerprint(a.Client), Title: "Disconnect", Button: "Disconnect now", Danger: true,
+				ID: "assistant-" + ident.Fingerprint(a.Client), Title: "Disconnect", Button: "Disconnect now", Danger: true, Blocked: v.withoutCareOrAdmin(),
 				Intro: "Its access ends at once. Only the customer can let it connect again.", done: "The assistant is disconnected.",
 				submit: func(url.Values) error { return v.gate.Disconnect(v.ctx, v.caller, account, a.Client) },
 			})
-			if !v.staff.Has(staff.Admin) {
-				card.Disconnect.Blocked = v.without(staff.Care)
-			}
 		}
 		cards = append(cards, card)
 	}

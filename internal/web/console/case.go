@@ -16,8 +16,7 @@ import (
 
 type casePage struct {
 	*view.StaffCase
-	ReadOnly string // why the reader has no forms
-	Private  bool   // an open hold is hidden from the agent
+	Private  bool // an open hold is hidden from the agent
 	Cards    []holdCard
 	Requests []requestCard
 
@@ -108,6 +107,8 @@ func (c *caseBuilder) ref(r *view.StaffRequest) gate.RequestRef {
 	return gate.RequestRef{CaseID: c.view.ID, RequestID: r.ID}
 }
 
+func (c *caseBuilder) erased() bool { return c.view.Closure != nil && c.view.Closure.Erased }
+
 // freshKey is an idempotency key that no request in the case has yet.
 func (c *caseBuilder) freshKey() string { return fmt.Sprintf("console-%d", len(c.view.Details)) }
 
@@ -118,7 +119,7 @@ func (v *visit) caseScreen() (screen, error) {
 	}
 	v.language = seen.Language
 	c := &caseBuilder{visit: v, view: seen, policy: v.gate.Policy(), placed: map[*form]bool{}}
-	p := casePage{StaffCase: &c.view, ReadOnly: v.without(staff.Care), AskFirst: len(seen.Details) == 0}
+	p := casePage{StaffCase: &c.view, AskFirst: len(seen.Details) == 0}
 	whole := c.caseForms()
 	for _, h := range seen.Holds {
 		card := v.holdCard(h, seen.ID, seen.CaseSummary)
@@ -147,10 +148,10 @@ func (v *visit) caseScreen() (screen, error) {
 	p.Next = c.nextForCase()
 	p.AskFirst = p.AskFirst && !c.guided
 	p.More = c.unplaced(whole)
-	if p.ReadOnly != "" {
+	if readOnly := v.without(staff.Care); readOnly != "" {
 		p.Take, p.Pass = nil, nil
 		for _, f := range v.forms {
-			f.Blocked = p.ReadOnly
+			f.Blocked = readOnly
 		}
 	}
 	return screen{"case", "Case " + ident.Reference(seen.ID), p}, nil

@@ -3,13 +3,9 @@
 package console
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"embed"
-	"fmt"
 	"log/slog"
 	"net/http"
-	"time"
 
 	"github.com/handfast/handfast/internal/evidence"
 	"github.com/handfast/handfast/internal/gate"
@@ -44,8 +40,6 @@ const (
 	callbackPath = "/console/signin/callback"
 	signOutPath  = "/console/signout"
 	enrolPath    = "/console/enrol"
-	scriptPath   = "/console/queue.js"
-	stylePath    = "/console/console.css"
 )
 
 // New returns the handler for /console/ and all below it. It also serves /static/, so it works alone.
@@ -71,8 +65,8 @@ func New(config Config) http.Handler {
 	mux.Handle("GET /console/find", c.staffOnly((*visit).find))
 	mux.Handle("GET /console/cases/{case}/assessments", c.staffOnly((*visit).downloadAssessments))
 	mux.Handle("POST "+signOutPath, c.staffOnly((*visit).signOut))
-	mux.Handle("GET "+stylePath, serveFile(stylesheet))
-	mux.Handle("GET "+scriptPath, serveFile(script))
+	mux.Handle("GET "+stylesheet.Path, stylesheet)
+	mux.Handle("GET "+queueScript.Path, queueScript)
 	mux.Handle(homePath, c.staffOnly(func(*visit) error {
 		return refuse.NotFound.Because("The console has no such page.")
 	}))
@@ -88,13 +82,13 @@ var (
 	//go:embed templates
 	templateFiles embed.FS
 	//go:embed console.css
-	stylesheet []byte
+	css []byte
 	//go:embed queue.js
-	script []byte
+	js []byte
 
-	styleAddress  = fmt.Sprintf("%s?v=%.6x", stylePath, sha256.Sum256(stylesheet))
-	scriptAddress = fmt.Sprintf("%s?v=%.6x", scriptPath, sha256.Sum256(script))
-	templates     = parseTemplates("enter", "ended", "call", "found", "queue", "cases", "case", "account", "measures", "operations", "observed", "staff")
+	stylesheet  = page.NewAsset("/console/console.css", page.CSS, css)
+	queueScript = page.NewAsset("/console/queue.js", page.JavaScript, js)
+	templates   = parseTemplates("enter", "ended", "call", "found", "queue", "cases", "case", "account", "measures", "operations", "observed", "staff")
 )
 
 func parseTemplates(names ...string) map[string]page.Template {
@@ -103,11 +97,4 @@ func parseTemplates(names ...string) map[string]page.Template {
 		parsed[name] = page.MustParse(templateFiles, funcs, "templates/parts/*.html", "templates/"+name+".html")
 	}
 	return parsed
-}
-
-func serveFile(content []byte) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Cache-Control", "public, max-age=86400")
-		http.ServeContent(w, r, r.URL.Path, time.Time{}, bytes.NewReader(content))
-	}
 }

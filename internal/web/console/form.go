@@ -48,7 +48,7 @@ type form struct {
 	Error string
 
 	done      string // the notice afterwards
-	looksOnly bool   // done is true even if nothing changed
+	looksOnly bool   // the notice is shown even if the form changed nothing
 	submit    func(url.Values) error
 }
 

@@ -38,7 +38,7 @@ func (c *caseBuilder) procedureFields(what string, askIfFree bool) []field {
 const callLength = 30 * time.Minute
 
 // stillOnTheLine reports whether the reader has just identified a person who is speaking for themselves.
-// After a hold they say so afresh: its case may have been opened with nobody on the line.
+// It is false once the case has had a hold, since staff can open a case just to place one, with nobody on the line.
 func (c *caseBuilder) stillOnTheLine() bool {
 	v := &c.view
 	return v.LinkedBy != nil && *v.LinkedBy == c.staff.Actor() && v.OpenedBy == *v.LinkedBy && v.Known.AIStatus == sh.Human &&

@@ -40,7 +40,7 @@ func (c *caseBuilder) noteForm() *form {
 			return c.gate.AddNote(c.ctx, c.caller, c.view.ID, casefile.Finding(in.Get("finding")), in.Get("note"))
 		},
 	}
-	if closure := c.view.Closure; closure != nil && closure.Erased {
+	if c.erased() {
 		f.Title, f.Button, f.Fields = "Record a finding", "Count the finding", []field{finding}
 		f.Intro, f.done = "This case’s details have been erased, so no note is kept.", "The finding is counted. No note is kept."
 	}

@@ -88,14 +88,15 @@ func (s factInputs) read(in url.Values) (jsontext.Value, error) {
 	return s.readAll(in)
 }
 
-// currencyIn asks the policy about the facts that were typed, with nothing for each amount, since those cannot be read yet.
+// currencyIn asks the policy which currency the typed facts imply. An amount cannot be read until its currency is known,
+// so each counts as zero here.
 func (s factInputs) currencyIn(in url.Values) (string, error) {
 	in = maps.Clone(in)
 	in.Del("currency")
 	for _, t := range values.Filter(s.terms, isMoney) {
 		in.Set(termPrefix+t.Name, "0")
 	}
-	s.settleCurrency("GBP") // nothing is the same in any currency
+	s.settleCurrency("GBP") // any will do for zero
 	typed, err := s.readAll(in)
 	if err != nil {
 		return "", err

@@ -162,7 +162,7 @@ func (c *caseBuilder) handledForm(r *view.StaffRequest) *form {
 }
 
 func (c *caseBuilder) noteUnlessErased(note string) error {
-	if closure := c.view.Closure; closure != nil && closure.Erased {
+	if c.erased() {
 		c.notice += " No note is kept, since this case’s details have been erased."
 		return nil
 	}

@@ -72,9 +72,9 @@ func usualCurrency(p *policy.Policy, action *policy.Action) string {
 	case authority != nil && len(authority.FinancialLimits) > 0:
 		return authority.FinancialLimits[0].Currency
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Actions)) {
-		if limits := p.Actions[name].Limits; len(limits) > 0 {
-			return limits[0].Currency
+	for _, other := range sortedActions(p) {
+		if len(other.Limits) > 0 {
+			return other.Limits[0].Currency
 		}
 	}
 	return ""
@@ -166,7 +166,7 @@ func (s termInputs) read(in url.Values) (t gate.Terms, err error) {
 	return t, nil
 }
 
-// changed is read, without whatever is as the fields were filled. Left alone, a term still follows the policy and the facts.
+// changed reads only the terms that staff have altered, so that the others still follow the policy and the facts.
 func (s termInputs) changed(in url.Values) (t gate.Terms, err error) {
 	t, err = s.read(in)
 	maps.DeleteFunc(t.Material, func(name string, value sh.Value) bool { return value == s.current[name] })

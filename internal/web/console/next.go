@@ -51,7 +51,7 @@ func (c *caseBuilder) towardsResolving(r *view.StaffRequest) *form {
 	return c.forms[c.mostSerious(r.HeldBy)]
 }
 
-// towardsTerms gives nothing for a denied request that a later one has left behind.
+// towardsTerms gives the form for the facts or the terms. A denied request has none once a later request has been made.
 func (c *caseBuilder) towardsTerms(r *view.StaffRequest, f requestForms) *form {
 	switch {
 	case isDenied(r) && r.ID != c.view.Details[len(c.view.Details)-1].ID:
@@ -62,7 +62,7 @@ func (c *caseBuilder) towardsTerms(r *view.StaffRequest, f requestForms) *form {
 	return cmp.Or(f.offer, f.correct)
 }
 
-// towardsReview leaves a review that the reader cannot do until the customer has been asked.
+// towardsReview prefers a review that the reader can do, then asking the customer, and last a review that needs a colleague.
 func towardsReview(f requestForms) *form {
 	var theirs, others *form
 	for _, review := range f.reviews {

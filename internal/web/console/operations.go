@@ -47,8 +47,8 @@ func (v *visit) switchForms(ops board.Operations) []*form {
 	complete := func(f form, paused bool) *form {
 		f.Fields = []field{note("The reason", "")}
 		f.submit = func(in url.Values) error {
-			// The same form again is a double click only while the switch is as that form left it. A pause must always
-			// count, and a Resume that has been overtaken must not be told that it worked.
+			// A form that is sent twice usually gets its first answer again. That would be wrong here if somebody has moved the
+			// switch in between: a second Pause must pause again, and a second Resume must not claim to have worked.
 			if paused || in.Get(page.StateField) != ops.State {
 				page.Afresh(v.r)
 			}

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/handfast/handfast/internal/board"
 	"github.com/handfast/handfast/internal/casefile"
@@ -33,14 +32,15 @@ func (v *visit) queueScreen() (screen, error) {
 	case "mine":
 		f.Assignee = v.staff.ID
 	case "role":
-		f.Roles = append([]string{staff.Admin}, v.staff.Roles...) // no case needs that role, and an empty list would match them all
+		// An empty list would match every case. Admin matches none, and keeps the list of somebody with no role from being empty.
+		f.Roles = append([]string{staff.Admin}, v.staff.Roles...)
 	}
 	cases, total, err := v.gate.Queue(v.ctx, v.caller, f)
 	if err != nil {
 		return screen{}, err
 	}
 	p := queuePage{listPage: listPage{Rows: v.caseRows(cases), Total: total, Open: v.openForm(), Next: v.nextCaseForm()},
-		Calls: v.callAnchors(), Filtered: f.Need != "" || f.Assignee != "" || f.Roles != nil, Script: scriptAddress,
+		Calls: v.callAnchors(), Filtered: f.Need != "" || f.Assignee != "" || f.Roles != nil, Script: queueScript.URL,
 		Whose: field{Options: []option{{"", "Everybody’s"}, {"mine", "Mine"}, {"role", "For my roles"}}, Values: query["whose"]},
 		Kind:  field{Options: []option{{"", "Every kind"}}, Values: query["kind"]}}
 	if f.Need != casefile.NeedSifting {
@@ -61,11 +61,7 @@ func (v *visit) queueScreen() (screen, error) {
 	if int64(f.Page+1)*board.PageSize < total {
 		turn("Next page", 1)
 	}
-	// This page runs a script of ours, which keeps its list current.
-	const header = "Content-Security-Policy"
-	if rules := v.w.Header().Get(header); !strings.Contains(rules, "connect-src") {
-		v.w.Header().Set(header, "script-src 'self'; connect-src 'self'; "+rules)
-	}
+	page.AllowScript(v.w) // which keeps the list current
 	return screen{"queue", "Queue", p}, nil
 }
 

@@ -91,3 +91,9 @@ func (v *visit) signOut() error {
 	v.kit.Redirect(v.w, v.r, signInPath, "You are signed out, on every device.")
 	return nil
 }
+
+// Visitor returns the member of staff whose cookie a browser holds, or "". It does not check that the session stands.
+func Visitor(kit *page.Kit, r *http.Request) string {
+	current, _ := sessionCookie(kit).Get(r)
+	return current.Staff
+}

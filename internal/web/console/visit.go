@@ -71,7 +71,7 @@ var sections = []page.Anchor{
 
 // frame is what surrounds every page.
 func (v *visit) frame() page.View {
-	view := page.View{Area: "Console", Home: homePath, Banner: v.config.Banner, Stylesheet: styleAddress,
+	view := page.View{Area: "Console", Home: homePath, Banner: v.config.Banner, Stylesheet: stylesheet.URL,
 		CSRF: v.kit.Token(v.session)}
 	if v.staff.ID == "" {
 		return view
@@ -106,6 +106,14 @@ func (v *visit) without(role string) string {
 		return ""
 	}
 	return "This needs the role “" + role + "”, which you do not hold. Ask a colleague who does."
+}
+
+// withoutCareOrAdmin is without, for taking access away, which either role may do.
+func (v *visit) withoutCareOrAdmin() string {
+	if v.staff.Has(staff.Admin) {
+		return ""
+	}
+	return v.without(staff.Care)
 }
 
 func casePath(id string) string { return "/console/cases/" + url.PathEscape(id) }

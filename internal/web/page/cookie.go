@@ -72,7 +72,8 @@ func (c *Cookie[T]) member(key string) *Cookie[T] {
 	return &Cookie[T]{c.kit, c.name + "_" + ident.Digest([]byte(key))[:12], c.lifetime}
 }
 
-// makeRoom has the browser forget the oldest of a family, which it sends first, so that one more makes at most limit.
+// makeRoom has the browser forget the oldest cookies of a family, so that it holds at most limit once another is set.
+// Browsers send the oldest first.
 func (c *Cookie[T]) makeRoom(w http.ResponseWriter, r *http.Request, limit int) {
 	family := values.Filter(r.Cookies(), func(held *http.Cookie) bool { return strings.HasPrefix(held.Name, c.name+"_") })
 	for _, old := range family[:max(len(family)+1-limit, 0)] {
@@ -81,7 +82,7 @@ func (c *Cookie[T]) makeRoom(w http.ResponseWriter, r *http.Request, limit int) 
 }
 
 func (c *Cookie[T]) write(w http.ResponseWriter, value string, maxAge int) {
-	// SameSite is Lax, because people arrive by a link from their agent and by a redirect from the provider.
+	// SameSite is Lax, because people arrive from other sites: by the URL that their agent gave them, and back from the provider.
 	http.SetCookie(w, &http.Cookie{Name: c.name, Value: value, Path: "/", MaxAge: maxAge,
 		HttpOnly: true, Secure: c.kit.secure, SameSite: http.SameSiteLaxMode})
 }

@@ -44,7 +44,6 @@ func funcs(w writer) template.FuncMap {
 		"words":    func(name any) string { return lang.Words(fmt.Sprint(name)) },
 		"layTerms": w.layTerms, "layData": w.layData, "subject": w.subject, "action": w.action, "about": w.about, "withAmount": w.withAmount,
 		"theirs": theirs, "isolate": isolate, "code": code, "anchor": anchor, "badge": badge, "reference": ident.Reference, "exists": exists,
-		"static": func(name string) string { return "/static/" + name + "?v=" + staticVersion },
 	}
 }
 

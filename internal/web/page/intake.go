@@ -23,7 +23,7 @@ type Field struct {
 	None      bool // for lines: the customer has said that there are none
 	Else      bool // for lines: they are in addition to the limits above
 	Options   []Option
-	Missing   bool // the gate is asking for it, among others that it is not
+	Missing   bool // the gate still needs it; set only where questions that it does not need are shown too
 }
 
 // Option is a checkbox or a radio button.

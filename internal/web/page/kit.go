@@ -31,11 +31,10 @@ func New(g *gate.Gate, log *slog.Logger) *Kit {
 	if log == nil {
 		log = slog.New(slog.DiscardHandler)
 	}
-	k := &Kit{gate: g, log: log, secure: strings.HasPrefix(g.BaseURL(), "https:")}
+	k := &Kit{gate: g, log: log, secure: strings.HasPrefix(g.BaseURL(), "https:"), look: lookOf(g.Brand())}
 	k.notice = NewCookie[string](k, "notice", noticeLifetime)
 	k.guest = NewCookie[string](k, "guest", guestLifetime)
 	k.choice = NewCookie[string](k, "language", choiceLifetime)
-	k.look = k.lookOf()
 	return k
 }
 
@@ -63,10 +62,13 @@ func (k *Kit) Protect(next http.Handler) http.Handler {
 		// Under no-referrer a browser would send our own forms with "Origin: null".
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Cache-Control", "no-store")
-		if !serveStatic(w, r) && !k.serveBrand(w, r) {
-			next.ServeHTTP(w, r)
-		}
+		k.look.handler(r.URL.Path, next).ServeHTTP(w, r)
 	})
+}
+
+// AllowScript lets a protected page load scripts from this site, and lets those call it.
+func AllowScript(w http.ResponseWriter) {
+	w.Header().Set("Content-Security-Policy", contentPolicy+"; script-src 'self'; connect-src 'self'")
 }
 
 const (

@@ -51,12 +51,13 @@ func (k *Kit) once(next http.Handler) http.Handler {
 	})
 }
 
-// settle keeps the answer of the sending that was applied, or puts that one's in place of this one's.
+// settle stores the answer if this request applied the form. If an earlier request applied the same form, it replaces
+// the answer with the one that was stored then.
 func (k *Kit) settle(r *http.Request, form *txn.Form, given *answer) error {
 	if form.Key == "" {
 		return nil
 	}
-	// Only the form itself, which is stored nowhere, gives the key to its answer.
+	// The answer can hold cookies, so it is encrypted with a key that needs the form's own values, which are stored nowhere.
 	box := aead(k.formSecret("form answer", r))
 	if form.Applied() {
 		if err := form.KeepAnswer(r.Context(), box.Seal(nil, nil, ident.Encode(given), nil)); err != nil {

@@ -94,7 +94,7 @@ func TestTermValue(t *testing.T) {
 }
 
 func TestTermsAreShownWhole(t *testing.T) {
-	files := fstest.MapFS{"p.html": {Data: []byte(`{{define "main"}}{{template "terms" .Data}}{{end}}`)}}
+	files := fstest.MapFS{"p.html": {Data: []byte(`{{define "main"}}{{template "payments" layTerms .Data}}{{template "termsAfterAmount" .Data}}{{end}}`)}}
 	w := httptest.NewRecorder()
 	New(gatetest.New(t).Gate, nil).Render(w, get("/"), MustParse(files, nil, "p.html"), View{Data: &view.Terms{
 		Financial: &sh.Financial{AmountMinor: 999, Currency: "GBP", Exponent: 2,

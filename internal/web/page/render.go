@@ -3,9 +3,7 @@ package page
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"embed"
-	"fmt"
 	"html/template"
 	"io/fs"
 	"net/http"
@@ -152,24 +150,4 @@ func (k *Kit) Redirect(w http.ResponseWriter, r *http.Request, path, notice stri
 		k.notice.Set(w, notice)
 	}
 	http.Redirect(w, r, LocalPath(path, "/"), http.StatusSeeOther)
-}
-
-var (
-	//go:embed static/handfast.css
-	stylesheet []byte
-	//go:embed static/icon.svg
-	icon []byte
-
-	staticFiles = map[string][]byte{"/static/handfast.css": stylesheet, "/static/icon.svg": icon}
-	// staticVersion changes the files' addresses whenever they change, so that browsers can keep them.
-	staticVersion = fmt.Sprintf("%.6x", sha256.Sum256(bytes.Join([][]byte{stylesheet, icon}, nil)))
-)
-
-func serveStatic(w http.ResponseWriter, r *http.Request) bool {
-	content, ok := staticFiles[r.URL.Path]
-	if ok {
-		w.Header().Set("Cache-Control", "public, max-age=86400")
-		http.ServeContent(w, r, r.URL.Path, time.Time{}, bytes.NewReader(content))
-	}
-	return ok
 }

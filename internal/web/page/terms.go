@@ -40,7 +40,7 @@ type termRow struct {
 // termChange is a term that is not as it was asked for.
 type termChange struct{ Label, Asked, Offered string }
 
-// Briefly parts the rows that must be shown from the sentences that stand for the rest.
+// Briefly returns the rows that must be shown in full, and a short sentence for each row that asks nothing of the customer.
 func (t termsLayout) Briefly() (parts struct {
 	Rows []termRow
 	Rest []string
