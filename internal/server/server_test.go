@@ -36,6 +36,13 @@ func TestEveryDoorIsMounted(t *testing.T) {
 	}
 }
 
+func TestTheStarterClaimsNoAIAgent(t *testing.T) {
+	home := start(t, plain).client().Get("/")
+	if want(t, home, http.StatusOK, "automated service"); strings.Contains(home.Body, "represented by an AI agent") {
+		t.Errorf("the home page says:\n%s", home.Body)
+	}
+}
+
 func TestOnlyOurOwnHostNamesAreAnswered(t *testing.T) {
 	const ok, refused = http.StatusOK, http.StatusMisdirectedRequest
 	unnamed, named := start(t, plain), start(t, plain+"base_url: https://gate.example.com")
