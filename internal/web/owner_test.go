@@ -2,7 +2,9 @@ package web_test
 
 import (
 	"context"
+	"net/http"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -54,4 +56,38 @@ func TestTheOwnerIsToldOurReferenceForAnotherSpelling(t *testing.T) {
 	tab.See("Our reference for this is 20", "Link this case below")
 	tab.NotSee("Come back")
 	tab.Check(t, "another-spelling")
+}
+
+func TestTheURLOfAnErasedCaseSaysWhatMayHaveHappenedAndLeadsOn(t *testing.T) {
+	const why = "a case that was closed and whose details have been erased"
+	w := newWorld(t, withOrderList)
+	neverOpened, declined := w.agent().refund(), w.agent().ask("refund", "order-2000")
+	holder, stranger := w.signedIn(gatetest.Holder), w.signedIn(gatetest.Other)
+	holder.push(declined.link, "decline")
+	for _, a := range []*agent{neverOpened, declined} {
+		_, err := w.Gate.Close(t.Context(), a.caller, a.at.CaseID)
+		w.Must(err)
+	}
+	wantNeutral := func(c client, links ...string) {
+		t.Helper()
+		invented := c.get(w.url+"/approve/invented").want(http.StatusNotFound, why)
+		for _, link := range links {
+			if r := c.get(link).want(http.StatusNotFound, why); showing.ReplaceAllString(r.body, "$1") != showing.ReplaceAllString(invented.body, "$1") {
+				t.Errorf("%s differs from an invented URL:\n%s", link, r.body)
+			}
+		}
+	}
+	wantNeutral(holder, neverOpened.link, declined.link)
+	wantNeutral(stranger, neverOpened.link, declined.link)
+
+	w.Advance(casefile.StubLifetime + time.Hour)
+	wantNeutral(w.signedIn(gatetest.Holder), neverOpened.link, declined.link)
+	tab := w.tab(neverOpened.link)
+	tab.Handheld()
+	tab.SeeAtOnce(why)
+	tab.See("ask your agent to start a new case")
+	tab.Check(t, "erased")
+	tab.Click("I need help")
+	tab.Click("Ask for help")
+	tab.See("We have opened a case of your own", "in our staff’s queue")
 }
