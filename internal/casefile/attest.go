@@ -1,6 +1,7 @@
 package casefile
 
 import (
+	"bytes"
 	"cmp"
 	"time"
 
@@ -77,7 +78,8 @@ func (s *Step) keepFacts(r *Request, facts *policy.Facts) {
 // NoFacts stands for an invented resource and for somebody else's alike.
 var NoFacts, _ = policy.ParseFacts([]byte(`{}`))
 
-// Attest records facts that staff have checked. source says where they looked.
+// Attest records facts that staff have checked. source says where they looked. An empty object says that there is
+// no such resource, as it does when a back office gives it.
 func (s *Step) Attest(r *Request, facts jsontext.Value, source string) error {
 	err := cmp.Or(s.CheckAttestable(r), refuse.UnlessText("The source of the facts", source),
 		refuse.UnlessWithin("The facts", string(facts), MaxTermsBytes))
@@ -85,7 +87,10 @@ func (s *Step) Attest(r *Request, facts jsontext.Value, source string) error {
 		return err
 	}
 	parsed, err := policy.ParseFacts(facts)
-	if err == nil {
+	text := "Attested facts."
+	if !s.Action(r).Creates && bytes.Equal(facts, NoFacts.JSON()) {
+		text = "Attested that there is nothing with this reference."
+	} else if err == nil {
 		err = s.Action(r).CheckFacts(parsed)
 	}
 	if err != nil {
@@ -94,6 +99,6 @@ func (s *Step) Attest(r *Request, facts jsontext.Value, source string) error {
 	r.Rechecked = r.Verdict.Denied() || r.Verdict.Has(reason.RuleError)
 	s.keepFacts(r, parsed)
 	s.shaped(r)
-	s.log(event.Attested, entry{ref: r.ID, request: r.ID, text: "Attested facts.", quote: source, data: parsed})
+	s.log(event.Attested, entry{ref: r.ID, request: r.ID, text: text, quote: source, data: parsed})
 	return nil
 }

@@ -72,6 +72,9 @@ func (c *caseBuilder) mismatch(r *view.StaffRequest) string {
 	if r.Action == nil || c.view.Account == "" || c.view.LinkGrant != "" || !has(r, assess.CodeAccessRequired) || has(r, assess.CodeDataPermissionMissing, assess.CodeDeclarationRequired) {
 		return ""
 	}
+	if foundNothing(r) {
+		return "Staff found nothing with this reference. Check it with the customer."
+	}
 	var owner string
 	if r.Attested != nil && json.Unmarshal(c.factsOf(r)["owner"], &owner) == nil {
 		return "The facts say that it belongs to “" + owner + "”, but this case is linked to “" + c.view.Account + "”. " +

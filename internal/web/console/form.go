@@ -24,6 +24,8 @@ type form struct {
 	Danger bool
 	// Plainly, if set, labels a second button, which does only the first half of what Button does.
 	Plainly string
+	// Otherwise, if set, labels a button that gives another answer, for which the browser insists on none of the fields.
+	Otherwise string
 	// State is what the form was built on. The gate refuses it once somebody else has changed that.
 	State string
 	// Blocked says why this reader cannot use the form, and is shown in its place.

@@ -1,6 +1,8 @@
 package console
 
 import (
+	"bytes"
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -10,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/handfast/handfast/assess"
+	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/expr"
 	"github.com/handfast/handfast/internal/next"
 	"github.com/handfast/handfast/internal/refuse"
@@ -155,15 +158,25 @@ func (c *caseBuilder) attestForm(r *view.StaffRequest) *form {
 		intro = "The denial rests on facts that were typed in, so look them up again before you tell the customer. " +
 			"If they are right, you can offer other terms below."
 	}
-	return c.add(form{
+	f := form{
 		ID: "attest-" + r.ID, State: r.State, Title: "Check the facts", Intro: intro, Button: "Record these facts", done: "The facts are recorded.",
 		Fields: append(s.fields(), note("Where you looked", "The system or document.")),
 		submit: func(in url.Values) error {
 			facts, err := s.read(in)
+			if in.Has("_otherwise") && !r.Action.Creates {
+				facts, err, c.notice = casefile.NoFacts.JSON(), nil, "It is recorded that there is nothing with this reference."
+			}
 			if err != nil {
 				return err
 			}
 			return c.gate.Attest(c.ctx, c.caller, c.ref(r), facts, in.Get("note"))
 		},
-	})
+	}
+	if !r.Action.Creates {
+		f.Otherwise = "There is no such " + cmp.Or(r.Action.ResourceTitle, "order or booking")
+	}
+	return c.add(f)
 }
+
+// foundNothing reports whether staff have looked a request's reference up, and said that nothing has it.
+func foundNothing(r *view.StaffRequest) bool { return bytes.Equal(r.Attested, casefile.NoFacts.JSON()) }

@@ -26,7 +26,7 @@ func (c *caseBuilder) nextFor(r *view.StaffRequest, f requestForms) *form {
 		return shared["link"]
 	case next.Correct:
 		// Staff identified the account, whereas an agent's reference is only what it heard.
-		if c.mismatch(r) != "" && !c.view.HasAgent {
+		if c.mismatch(r) != "" && !c.view.HasAgent && !foundNothing(r) {
 			return cmp.Or(shared["correct-account"], f.correct)
 		}
 		return f.correct
