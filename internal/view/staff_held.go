@@ -14,7 +14,7 @@ import (
 // case, so whoever reads it must see whose the resource is, and what has been done to it meanwhile.
 type HeldResource struct {
 	Ref      ident.Ref
-	Spelt    string   // as a request gave it
+	Spelt    string   // as a request or a hold gave it
 	Accounts []string // under which our records have shown it
 	Booked   []Booked // newest first
 	Waiting  []string // the other cases in which a request on it could still be carried out
@@ -32,12 +32,7 @@ func (s Reader) heldResources() (all []HeldResource) {
 }
 
 func (s Reader) heldResource(ref ident.Ref) HeldResource {
-	v, spellings := HeldResource{Ref: ref, Spelt: string(ref)}, []ident.Ref{ref}
-	for _, r := range s.Case.Requests {
-		if ident.RefOf(r.Asked.ResourceRef) == ref {
-			v.Spelt = r.Asked.ResourceRef
-		}
-	}
+	v, spellings := HeldResource{Ref: ref, Spelt: s.spelling(ref)}, []ident.Ref{ref}
 	for _, c := range s.Records.CasesNaming(ref.Stem()) {
 		for _, r := range c.Requests {
 			// Only a resource that the facts gave to the linked account has an offer.
@@ -60,6 +55,21 @@ func (s Reader) heldResource(ref ident.Ref) HeldResource {
 		v.Booked = append(v.Booked, s.booked(e))
 	}
 	return v
+}
+
+// spelling finds how a request or a hold in the case wrote a reference, since an ident.Ref is in lower case.
+func (s Reader) spelling(ref ident.Ref) string {
+	for _, r := range slices.Backward(s.Case.Requests) {
+		if ident.RefOf(r.Asked.ResourceRef) == ref {
+			return r.Asked.ResourceRef
+		}
+	}
+	for _, h := range s.Case.Holds {
+		if ident.RefOf(h.Named) == ref {
+			return h.Named
+		}
+	}
+	return string(ref)
 }
 
 // DoneSince reports whether anything was sent for the resource after a hold was raised, and has not failed.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/event"
-	"github.com/handfast/handfast/internal/ident"
 	"github.com/handfast/handfast/internal/next"
 	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/policy"
@@ -27,7 +26,7 @@ type CaseSummary struct {
 	QueuedAt               time.Time
 	ReviewAt               time.Time
 	Requests               []RequestSummary
-	HeldOnly               []ident.Ref // for staff: the resources that its holds name, and none of its requests still does
+	HeldOnly               []string // for staff: the resources that its holds name, and none of its requests still does
 }
 
 // RequestSummary is a request in a list of cases.
@@ -59,7 +58,9 @@ func (s Reader) Summary() CaseSummary {
 	v := CaseSummary{ID: c.ID, Account: c.Account(), OpenedAt: c.OpenedAt, Closed: c.Closure != nil, QueuedAt: c.QueuedAt}
 	if s.Actor.Party != event.Person {
 		v.Needs, v.ReviewAt = s.Needs()
-		v.HeldOnly = values.Without(c.HeldResources(), c.Resources())
+		for _, ref := range values.Without(c.HeldResources(), c.Resources()) {
+			v.HeldOnly = append(v.HeldOnly, s.spelling(ref))
+		}
 		v.Role, v.Assignee, v.AssigneeName = s.RoleNeeded(), c.Assignee, c.Desk.Name
 		v.Urgent = len(v.Needs) > 0 && v.Needs[0].Urgent()
 	}

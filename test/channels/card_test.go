@@ -233,3 +233,17 @@ func TestTheElementKeepsItsCardThroughARenewalUntilThatHasExpired(t *testing.T) 
 	tab.Frame().Click("Confirm")
 	tab.Await("Told: completed;")
 }
+
+func TestOnceTheyHaveAskedForAPersonTheCardDoesNotTellThemTo(t *testing.T) {
+	tab, c := browsertest.New(t), start(t).open(loggedIn)
+	c.refund("order-1042", "40")
+	tab.Open(c.element("/chat"))
+	card := tab.Frame()
+	card.Click("I need help")
+	card.Click("Ask for help")
+	card.Await("Our staff have this")
+	text := browsertest.EvalIn[string](card, "document.body.innerText")
+	if !strings.Contains(text, "They aim to answer") || strings.Contains(strings.ToLower(text), "ask for a person") {
+		t.Errorf("the card says:\n%s", text)
+	}
+}

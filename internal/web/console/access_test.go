@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
 	"testing"
@@ -9,8 +10,10 @@ import (
 
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/evidence/evidencetest"
+	"github.com/handfast/handfast/internal/gate"
 	"github.com/handfast/handfast/internal/gate/gatetest"
 	"github.com/handfast/handfast/internal/staff"
+	"github.com/handfast/handfast/internal/web/console"
 	"github.com/handfast/handfast/sh"
 )
 
@@ -107,4 +110,13 @@ func TestRolesAreTheGatesToCheck(t *testing.T) {
 	adviser.post("/console/operations", "pause", "note", "A drill").expect(t, http.StatusOK, "Execution is paused")
 	adviser.post("/console/operations", "resume", "note", "It is over").expect(t, http.StatusForbidden, lacks)
 	pass(w.clientAs("lead", staff.Care, "Team Lead")).expect(t, http.StatusOK, "The review is recorded")
+}
+
+func TestTheConsoleRefusesInEnglishWhateverTheBrowserAccepts(t *testing.T) {
+	site := console.New(console.Config{Gate: gatetest.New(t).Gate})
+	r := httptest.NewRequestWithContext(gate.Accepting(t.Context(), "de"), http.MethodPost, "/console/signin", nil)
+	r.Header.Set("Sec-Fetch-Site", "cross-site")
+	w := httptest.NewRecorder()
+	site.ServeHTTP(w, r)
+	reply{w.Code, r.URL.Path, w.Body.String()}.expect(t, http.StatusForbidden, "came from another site")
 }

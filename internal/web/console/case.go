@@ -54,12 +54,13 @@ func (p casePage) About(requestID string) *view.StaffRequest {
 // holdCard is a hold, with its scope in words.
 type holdCard struct {
 	*casefile.Hold
-	Covers    []string // titles of actions; none means all
-	On        []string // its resources, as the requests spelt them
-	Elsewhere bool     // it was raised in another case
-	Overdue   bool
-	Known     []view.HeldResource // of its resources, in its own case
-	Form      *form
+	Covers     []string // titles of actions; none means all
+	On         []string // its resources, as the requests spelt them
+	ReportedOn []string // likewise, those in whose history it stands as a report
+	Elsewhere  bool     // it was raised in another case
+	Overdue    bool
+	Known      []view.HeldResource // of its resources, in its own case
+	Form       *form
 }
 
 func (v *visit) holdCard(h *casefile.Hold, caseID string, cases ...view.CaseSummary) holdCard {
@@ -67,6 +68,9 @@ func (v *visit) holdCard(h *casefile.Hold, caseID string, cases ...view.CaseSumm
 		Overdue: h.Open() && v.gate.Now().After(h.ReviewAt)}
 	for _, ref := range h.Resources {
 		card.On = append(card.On, spelt(ref, h, cases))
+	}
+	for _, ref := range h.Reported {
+		card.ReportedOn = append(card.ReportedOn, spelt(ref, h, cases))
 	}
 	return card
 }

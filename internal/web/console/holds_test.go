@@ -24,3 +24,15 @@ func TestAReportInAnUnlinkedCaseSaysHowFarItReaches(t *testing.T) {
 	tab.See("There is an unverified report", "It was raised in "+ident.Reference(first.caseID))
 	tab.Check(t, "unverified-report")
 }
+
+func TestAReportSpellsItsReferenceAsTheRequestDid(t *testing.T) {
+	w := newWorld(t)
+	a := w.agent(gatetest.Declaration())
+	a.ask("refund", "ORD-77")
+	_, err := w.Gate.RaiseConcern(t.Context(), a.caller, a.caseID, casefile.Concern{Kind: "coercion"})
+	w.Must(err)
+	tab := w.staff("Adviser")
+	tab.Open(w.caseURL(a.caseID))
+	tab.See("no mandate acts on ORD-77")
+	tab.NotSee("ord-77")
+}

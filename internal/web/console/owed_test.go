@@ -82,6 +82,9 @@ func TestNextOnTheTelephone(t *testing.T) {
 		if step := c.Details[0].Progress.Step; step != "attest" {
 			t.Errorf("the next step is %q", step)
 		}
+		later := d.staff("Ann") // her session has ended meanwhile
+		later.Open(address)
+		d.next(later, "Check the facts")
 		d.Advance(-4 * 24 * time.Hour)
 	})
 	d.scene(t, "a replacement in place of a refund", func() {
