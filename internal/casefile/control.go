@@ -37,9 +37,13 @@ const earlierReasons = " Before that: "
 
 // SetPaused stops or resumes all execution. A pause touches no case, since every action reads it before it starts.
 func (s *Step) SetPaused(paused bool, why string) {
-	if c := s.Records.Control(); paused && c.Paused && (c.Why == why || strings.HasPrefix(c.Why, why+earlierReasons)) {
-		return
+	c := s.Records.Control()
+	if repeated := paused && c.Paused && (c.Why == why || strings.HasPrefix(c.Why, why+earlierReasons)); !repeated {
+		s.setPaused(paused, why)
 	}
+}
+
+func (s *Step) setPaused(paused bool, why string) {
 	text := "Resumed execution."
 	if paused {
 		text = "Paused execution."
@@ -71,7 +75,7 @@ func (s *Step) SupposeInForce() { s.Records.Control().Policy = s.Policy.SHA256 }
 func (s *Step) Restored() {
 	c := s.Records.Control()
 	c.Restore, c.RestoredAt, c.Recovering, s.Effects.WakeAll = s.NewID("rest"), s.Now, true, true
-	s.SetPaused(true, "Restored from a backup. Before you resume, place again the holds that it lacks, and disable again any staff who were removed.")
+	s.setPaused(true, "Restored from a backup. Before you resume, place again the holds that it lacks, and disable again any staff who were removed.")
 }
 
 // Recovery is staff's word on each kind of thing that a backup cannot know, since it happened afterwards.

@@ -148,3 +148,15 @@ func TestWhatOnlyTheCompanyCanMendGoesToStaff(t *testing.T) {
 		})
 	}
 }
+
+func TestABackupThatWasTakenWhileARestoreHadPausedExecutionIsRestoredLikeAnyOther(t *testing.T) {
+	s := newScene(t, shop{})
+	s.Must(gate.Restored(s.ctx, s.Config.Store, "the test"))
+	s.Must(s.Gate.EndRecovery(s.ctx, s.staff(), allRecorded))
+	s.declare().refund().approve()
+	s.Must(gate.Restored(s.ctx, s.Config.Store, "the test"))
+	s.Must(s.Gate.SetPaused(s.ctx, s.staff(), false, privateWords))
+	if s.Work(); len(s.Office.Done()) > 0 || !s.forStaff().CanApprove {
+		t.Errorf("the approval in the backup still counts, and the request is %s", s.forStaff().Status)
+	}
+}

@@ -50,7 +50,6 @@ data: handfast-data
 #   acr: [phrh] # without it, a sign-in only says who somebody is
 
 # A secret of 32 characters or more lets your own AI agent in. It can offer, and never approves.
-# If you have one, say so in company.json, with "ai_status": "ai" and "representative_role": "company_agent".
 # credentials:
 #   - {name: my-site, role: company_app, secret: "${APP_SECRET}", origins: [https://www.example.com]}
 #   - {name: assistant, role: company_agent, secret: "${ASSISTANT_SECRET}"}
