@@ -41,13 +41,14 @@ func (s *Step) NewDeclarations() []*sh.Document { return s.declared }
 // Setup is what the company has connected.
 type Setup struct {
 	// Executor returns what an executor's back office promises, or false if staff carry its actions out by hand.
-	Executor    func(name string) (Promises, bool)
-	HasFacts    func(actionType string) bool // false where staff attest them
-	Lists       func(actionType string) bool // the back office lists an account's resources for it
-	SignIn      bool                         // account holders can sign in
-	Issuers     bool                         // some issuers of mandates are trusted
-	CallTimeout time.Duration
-	AssessorRef string
+	Executor     func(name string) (Promises, bool)
+	HasFacts     func(actionType string) bool // false where staff attest them
+	Lists        func(actionType string) bool // the back office lists an account's resources for it
+	SignIn       bool                         // account holders can sign in
+	CompanyAgent bool                         // an AI agent of the company's own can connect
+	Issuers      bool                         // some issuers of mandates are trusted
+	CallTimeout  time.Duration
+	AssessorRef  string
 }
 
 // Promises are what a back office guarantees.

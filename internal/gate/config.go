@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"io"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -133,7 +134,8 @@ func (c *Config) factSource(actionType string) connect.FactSource {
 func (c *Config) setup() *casefile.Setup {
 	s := &casefile.Setup{
 		SignIn: c.SignIn != nil && !c.SignIn.OnlyIdentifies || c.hasPasskeys(), Issuers: c.Issuers != nil,
-		CallTimeout: c.CallTimeout, AssessorRef: "handfast:" + c.Store.Name(),
+		CompanyAgent: slices.ContainsFunc(c.Credentials, func(c Credential) bool { return c.Role != RoleDryRun }),
+		CallTimeout:  c.CallTimeout, AssessorRef: "handfast:" + c.Store.Name(),
 		HasFacts: func(actionType string) bool { return c.factSource(actionType) != nil },
 		Lists: func(actionType string) bool {
 			lister, ok := c.Facts.(connect.Lister)

@@ -108,7 +108,8 @@ func (g *Gate) Staff() *staff.Directory { return g.staff }
 
 // Discovery describes the service as it is configured now.
 func (g *Gate) Discovery() view.Discovery {
-	service := view.Service{BaseURL: g.cfg.BaseURL, SignIn: g.cfg.SignIn, Connected: g.setup.Connected, AccessTokens: g.cfg.AccessTokens != nil}
+	service := view.Service{BaseURL: g.cfg.BaseURL, SignIn: g.cfg.SignIn, Connected: g.setup.Connected,
+		CompanyAgent: g.setup.CompanyAgent, AccessTokens: g.cfg.AccessTokens != nil}
 	if g.cfg.Issuers != nil {
 		service.Issuers = g.cfg.Issuers.Names()
 	}

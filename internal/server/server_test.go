@@ -36,10 +36,13 @@ func TestEveryDoorIsMounted(t *testing.T) {
 	}
 }
 
-func TestTheStarterClaimsNoAIAgent(t *testing.T) {
-	home := start(t, plain).client().Get("/")
-	if want(t, home, http.StatusOK, "automated service"); strings.Contains(home.Body, "represented by an AI agent") {
-		t.Errorf("the home page says:\n%s", home.Body)
+func TestTheHomePageSpeaksOfAnAIAgentOnlyIfOneCanConnect(t *testing.T) {
+	const credential = "credentials: [{name: assistant, role: company_agent, secret: a-secret-of-at-least-32-characters}]"
+	for config, speaks := range map[string]bool{plain: false, plain + credential: true} {
+		home := start(t, config).client().Get("/")
+		if want(t, home, http.StatusOK, "automated service"); strings.Contains(home.Body, "represented by an AI agent") != speaks {
+			t.Errorf("with %q the home page says:\n%s", config, home.Body)
+		}
 	}
 }
 

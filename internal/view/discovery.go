@@ -9,7 +9,6 @@ import (
 	"github.com/handfast/handfast/internal/intake"
 	"github.com/handfast/handfast/internal/lang"
 	"github.com/handfast/handfast/internal/say"
-	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/policy"
 	"github.com/handfast/handfast/sh"
 )
@@ -31,6 +30,8 @@ type Discovery struct {
 	Retention          []Kept         `json:"retention"`
 	Invitation         string         `json:"invitation"`
 	HumanRoute         string         `json:"human_route"`
+
+	companyAgent bool
 }
 
 // ActionInfo defines an action that the company supports (§4.2).
@@ -66,6 +67,7 @@ type Service struct {
 	BaseURL      string
 	SignIn       *SignIn // nil if account holders have no online sign-in
 	Issuers      []string
+	CompanyAgent bool // an AI agent of the company's own can connect
 	AccessTokens bool // customers can connect an assistant
 	Connected    func(executor string) bool
 }
@@ -81,10 +83,10 @@ type SignIn struct {
 // Describe gives the service under a policy.
 func (s Service) Describe(p *policy.Policy) Discovery {
 	d := Discovery{
-		Standard: credit, Versions: sh.SupportedVersions(), Company: p.CompanyName, Disclosure: Disclosure(p, lang.English),
+		Standard: credit, Versions: sh.SupportedVersions(), Company: p.CompanyName, companyAgent: s.CompanyAgent,
 		Profile: sh.Participation, Conformance: s.conformance(p), KnownBoundaries: p.KnownBoundaries(),
 		CompanyDeclaration: embeddable(p.Company), CompanySHA256: p.Company.SHA256(), ProofAudience: s.BaseURL,
-		Concerns: Concerns(p), Retention: RetentionTerms(p, lang.English), Invitation: intake.Invitation, HumanRoute: p.HumanRoute,
+		Concerns: Concerns(p), Invitation: intake.Invitation, HumanRoute: p.HumanRoute,
 	}
 	for _, actionType := range Supported(p) {
 		a := p.Actions[actionType]
@@ -94,6 +96,12 @@ func (s Service) Describe(p *policy.Policy) Discovery {
 			DataSources: a.Data.Sources, Purpose: a.Data.Purpose, Financial: a.NeedsFinancial(), Record: a.RecordSchema(), Terms: a.Terms,
 		})
 	}
+	return d.In(lang.English, p)
+}
+
+// In words the parts that are for customers in their language.
+func (d Discovery) In(l *lang.Language, p *policy.Policy) Discovery {
+	d.Disclosure, d.Retention = disclosure(p, l, d.companyAgent), RetentionTerms(p, l)
 	return d
 }
 
@@ -105,10 +113,10 @@ func Supported(p *policy.Policy) []string {
 	})
 }
 
-// Disclosure is what the company says of itself at first contact (§2.3).
-func Disclosure(p *policy.Policy, l *lang.Language) string {
+// disclosure is what the company says of itself at first contact (§2.3).
+func disclosure(p *policy.Policy, l *lang.Language, companyAgent bool) string {
 	text := l.Say("This is an automated service that acts for {company}. Its decisions are made by fixed rules, not by a language model.", "company", p.CompanyName)
-	if values.OrZero(p.Company.Disclosure).AIStatus == sh.AI {
+	if companyAgent {
 		text = say.Paragraph(text, l.Say("The company is also represented by an AI agent, which can make offers and cannot approve for you."))
 	}
 	return say.Paragraph(text, l.Say("You can ask for a person at any time."))

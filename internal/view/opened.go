@@ -30,7 +30,7 @@ func (s Reader) Opened(token string) Opened {
 	}
 	p := s.Policy
 	return Opened{
-		CaseID: s.Case.ID, Reference: ident.Reference(s.Case.ID), Token: token, Disclosure: Disclosure(p, lang.English),
+		CaseID: s.Case.ID, Reference: ident.Reference(s.Case.ID), Token: token, Disclosure: disclosure(p, lang.English, s.Setup.CompanyAgent),
 		CompanyDeclaration: embeddable(p.Company), CompanySHA256: p.Company.SHA256(),
 		Retention: RetentionTerms(p, lang.English), Invitation: intake.Invitation, HumanRoute: p.HumanRoute, NextStep: next,
 	}

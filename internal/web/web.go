@@ -125,8 +125,7 @@ func (s *site) redirect(w http.ResponseWriter, r *http.Request, path string, not
 
 func (s *site) public(t page.Template, title say.Message) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		d, p, l := s.gate.Discovery(), s.gate.Policy(), s.kit.Frame(r).Language
-		d.Disclosure, d.Retention = view.Disclosure(p, l), view.RetentionTerms(p, l)
+		d := s.gate.Discovery().In(s.kit.Frame(r).Language, s.gate.Policy())
 		s.render(w, r, t, title, struct {
 			view.Discovery
 			BaseURL   string
