@@ -33,7 +33,9 @@ func (s *Step) BindKey(key string) error {
 
 // PresentGrant acts under a mandate or an agreement that an account gave to the case's key.
 func (s *Step) PresentGrant(account, grantID string) error {
-	if g := s.Records.Account(account).Grant(grantID); !s.Active(g) || g.Key != s.Case.AgentKey {
+	// Disowning a key revokes its grants, so one that stands was given since. Only the holder's own forgives the key.
+	g := s.Records.Account(account).Grant(grantID)
+	if !s.Active(g) || g.Key != s.Case.AgentKey || g.Kind != GrantMandate && s.HasDisownedAgent(account) {
 		return ErrNoMandate
 	}
 	return s.actUnder(account, &Authority{Grant: grantID})
@@ -65,7 +67,7 @@ func (s *Step) actUnder(account string, presented *Authority) error {
 		Issued *standing.Mandate `json:"issued,omitzero"`
 	}{presented.Grant, presented.Issued}})
 	if c.Link == nil || c.Link.Grant != "" && c.Link.By.Party == event.Agent {
-		s.link(Link{Account: account, Grant: presented.Grant, By: s.Actor}, "Linked the case by standing authority.")
+		s.link(Link{Account: account, Grant: presented.Grant, By: s.Actor, Despite: s.disownedUntil(account)}, "Linked the case by standing authority.")
 	}
 	s.RecheckAll()
 	return nil

@@ -29,8 +29,9 @@ type Case struct {
 	Language    string      `json:"language,omitzero"` // the customer's, as its agent, the company's server or staff named it
 
 	Link      *Link                `json:"link,omitzero"`
-	Owners    map[ident.Ref]string `json:"owners,omitzero"`    // who was found to own it, without linking the case
-	AgentKey  string               `json:"agent_key,omitzero"` // thumbprint of a key that the agent proved it holds
+	Owners    map[ident.Ref]string `json:"owners,omitzero"`     // who was found to own it, without linking the case
+	AgentKey  string               `json:"agent_key,omitzero"`  // thumbprint of a key that the agent proved it holds
+	FormerKey string               `json:"former_key,omitzero"` // what that was, before the agent was shut out
 	Operator  Operator             `json:"operator,omitzero"`
 	Authority *Authority           `json:"authority,omitzero"`
 

@@ -1,22 +1,38 @@
 package casefile
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/handfast/handfast/internal/event"
+	"github.com/handfast/handfast/internal/values"
 )
 
 // Disown is the holder's "not mine". It ends the case token, whatever has not been sent, and all that the agent holds by
 // the key or the connection that it has shown here.
 func (s *Step) Disown() {
 	s.log(event.Disowned, entry{text: "Said that this is not their agent, which is shut out."})
-	if key := s.Case.AgentKey; key != "" {
+	if key := cmp.Or(s.Case.AgentKey, s.Case.FormerKey); key != "" {
 		for _, account := range s.Accounts() {
 			s.disownKey(account, key)
 		}
 	}
 	s.disownAssistant()
 	s.shutOut()
+}
+
+// disownKey revokes what an account granted to a key, and bars any mandate that an issuer has signed for it.
+func (s *Step) disownKey(account, key string) {
+	a := s.Records.Account(account)
+	for _, g := range a.Grants {
+		if g.Key == key {
+			s.Revoke(account, g)
+		}
+	}
+	// Each disowning gets a date of its own, so that it ends what the holder allowed in spite of an earlier one.
+	values.Set(&a.Disowned, key, slices.MaxFunc([]time.Time{s.outlastGrants(a), a.Disowned[key].Add(time.Second)}, time.Time.Compare))
+	s.WakeAccount(account)
 }
 
 // disownedUntil is when an account forgets that it disowned the key of the case's agent. It is zero if it has not.
@@ -57,6 +73,6 @@ func (s *Step) shutOut() {
 		}
 		r.neverResend()
 	}
-	c.TokenDigest, c.AgentKey, c.Authority, c.Pending, c.Reading = "", "", nil, nil, nil
-	c.Sharing = nil
+	c.FormerKey = cmp.Or(c.AgentKey, c.FormerKey)
+	c.TokenDigest, c.AgentKey, c.Authority, c.Pending, c.Reading, c.Sharing = "", "", nil, nil, nil, nil
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/handfast/handfast/internal/event"
 	"github.com/handfast/handfast/internal/reason"
 	"github.com/handfast/handfast/internal/refuse"
-	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/sh"
 )
 
@@ -101,18 +100,6 @@ func (s *Step) endForRequester(r *Request, how Ending) {
 		s.end(r, how)
 		s.log(event.Retracted, entry{request: r.ID, text: how.Reason().Explanation})
 	}
-}
-
-// disownKey revokes what an account granted to a key, and bars any mandate that an issuer has signed for it.
-func (s *Step) disownKey(account, key string) {
-	a := s.Records.Account(account)
-	for _, g := range a.Grants {
-		if g.Key == key {
-			s.Revoke(account, g)
-		}
-	}
-	values.Set(&a.Disowned, key, s.outlastGrants(a))
-	s.WakeAccount(account)
 }
 
 // outlastGrants is a time by which the account's present standing authority will all have ended.

@@ -18,7 +18,7 @@ type Link struct {
 	Basis   string      `json:"basis,omitzero"`
 	// Claimed is set if the case named nothing that the account owns, so the link rests on the person's word alone.
 	Claimed bool `json:"claimed,omitzero"`
-	// Despite is the agent's entry in Account.Disowned, if the person linked the case after they had disowned its key.
+	// Despite is the agent's entry in Account.Disowned, if the person linked the case, or granted its mandate, after they had disowned its key.
 	Despite time.Time `json:"despite,omitzero"`
 }
 

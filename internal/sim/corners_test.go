@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -62,7 +63,7 @@ func (silentIssuer) Verify(_ context.Context, token, _ string, now time.Time) (s
 func (silentIssuer) Active(context.Context, string, string) (bool, error) { return false, errNoAnswer }
 
 func TestWhatIsReadyToBeDoneByHandIsQueuedWhileAnIssuerIsSilent(t *testing.T) {
-	s := newScene(t, shop{byHand: true, issuers: silentIssuer{}}).declare().prove("mandate").refund().approve()
+	s := newScene(t, shop{byHand: true, issuers: silentIssuer{}}).declare().prove(gate.Proof{MandateToken: "mandate"}).refund().approve()
 	if need := s.forStaff().Need; need != casefile.NeedCarryingOut {
 		t.Errorf("its need is %q", need)
 	}
@@ -158,5 +159,28 @@ func TestABackupThatWasTakenWhileARestoreHadPausedExecutionIsRestoredLikeAnyOthe
 	s.Must(s.Gate.SetPaused(s.ctx, s.staff(), false, privateWords))
 	if s.Work(); len(s.Office.Done()) > 0 || !s.forStaff().CanApprove {
 		t.Errorf("the approval in the backup still counts, and the request is %s", s.forStaff().Status)
+	}
+}
+
+// mandate is the account's newest.
+func (s *scene) mandate() view.GrantState {
+	account, err := s.Gate.Account(s.ctx, s.holder(), "")
+	s.Must(err)
+	return account.Grants[0]
+}
+
+func TestAMandateThatIsGrantedAfterADisowningWorksUntilTheNextOne(t *testing.T) {
+	s := newScene(t, shop{})
+	first := s.linked().prove(gate.Proof{}).refund().id
+	s.Must(s.Gate.Disown(s.ctx, s.holder(), first))
+	s.open().declare().refundOf(100, "order-2000").grantMandate()
+
+	s.open().declare().prove(gate.Proof{MandateID: s.mandate().ID}).refundOf(200, "order-2000")
+	if !s.forStaff().Standing {
+		t.Errorf("in a later case, the request waits for %+v", s.forStaff().Reasons)
+	}
+	s.Must(s.Gate.Disown(s.ctx, s.holder(), first))
+	if _, err := s.Gate.Case(s.ctx, s.agent, s.id); s.mandate().Active || !errors.Is(err, casefile.ErrNoCase) {
+		t.Errorf("the mandate stands: %v; the agent's case gives %v", s.mandate().Active, err)
 	}
 }

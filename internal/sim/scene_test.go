@@ -182,16 +182,17 @@ func (s *scene) turnDown(reply casefile.Reply) *scene {
 	return s
 }
 
-// prove shows the agent's key, with an issuer's mandate unless that is empty.
-func (s *scene) prove(mandate string) *scene {
+// prove shows the agent's key, and presents whatever mandate p names.
+func (s *scene) prove(p gate.Proof) *scene {
 	signed, err := proof.Sign(keyOf(gatetest.Holder), proof.Claim{Audience: baseURL, CaseID: s.id}, s.Gate.Now())
 	s.Must(err)
-	s.Must(errorOf(s.Gate.Prove(s.ctx, s.agent, s.id, gate.Proof{Proof: signed, MandateToken: mandate})))
+	p.Proof = signed
+	s.Must(errorOf(s.Gate.Prove(s.ctx, s.agent, s.id, p)))
 	return s
 }
 
 func (s *scene) grantMandate() {
-	s.prove("")
+	s.prove(gate.Proof{})
 	thumbprint, err := proof.Thumbprint(keyOf(gatetest.Holder).Public())
 	s.Must(err)
 	scope := standing.Scope{Actions: actions, Currency: "GBP", MaxAmountMinor: 5000, MaxTotalMinor: 5000}
