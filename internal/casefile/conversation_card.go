@@ -85,19 +85,3 @@ func (r *Request) TermsDigest() string {
 	}
 	return ident.Fingerprint(r.ID, r.Offer.Digest(), r.Offer.Definition, r.Verdict.EarlierKeys(), r.Verdict.Unclear, r.Verdict.Reported)
 }
-
-// wakeRivals has the conversations that still offer something for a request's resource decide again, now that the request
-// has been carried out. Their cards would otherwise go on offering what has become impossible.
-func (s *Step) wakeRivals(done *Request) {
-	if done.Execution.Read || s.Creates(done) {
-		return
-	}
-	offers := func(c *Case) bool {
-		return c.Conversation != nil && slices.ContainsFunc(c.Requests, func(r *Request) bool {
-			return r.ID != done.ID && r.Approvable() && r.Resource() == done.Resource()
-		})
-	}
-	if slices.ContainsFunc(s.Records.CasesNaming(done.Resource()), offers) {
-		s.WakeAccount(done.Execution.Account)
-	}
-}

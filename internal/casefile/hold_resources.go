@@ -7,10 +7,11 @@ import (
 )
 
 // HeldResources returns the resources that the case's open concerns and restrictions name. They outlast its requests.
+// Once those are erased, it returns what a request for a person named too, since nothing else says whom to speak to.
 func (c *Case) HeldResources() (refs []ident.Ref) {
 	for _, h := range c.Holds {
 		for _, ref := range h.Resources {
-			if h.Open() && h.Type != HoldHandover && ref != sh.NoResource {
+			if h.Open() && (h.Type != HoldHandover || c.Erased()) && ref != sh.NoResource {
 				refs = values.AddOnce(refs, ref)
 			}
 		}

@@ -66,8 +66,8 @@ func (s *Reader) NeedOf(r *Request) Need {
 		return NeedChecks
 	case v.Disguise != nil || v.Has(reason.RuleError) || slices.ContainsFunc(v.Reasons, func(why assess.Reason) bool { return why.Staff }):
 		return NeedReview
-	case r.Promised && r.Acceptance == nil && len(r.Authors) > 0:
-		return NeedChecks // staff have made it again, and the customer may not know that it needs a new approval
+	case r.Promised && (r.Acceptance == nil && len(r.Authors) > 0 || v.Has(reason.AuthorityRequired) && s.Case.Conversation == nil):
+		return NeedChecks // the customer has said yes once, and may not know that a new approval is needed
 	case s.Case.Conversation != nil && !r.Approvable():
 		return "" // the company's agent has been told what to mend, and the customer is known already
 	case (!s.Setup.SignIn && !v.InChat || s.Case.OpenedBy.Party == event.StaffMember || s.OnlyStaffCanIdentify(r)) && v.Has(reason.AccessRequired, reason.AuthorityRequired):

@@ -170,3 +170,17 @@ func (s *Step) Unsend(r *Request) {
 func (s *Reader) Settleable(r *Request) bool {
 	return r.Status().Unsettled() && (r.Status() != Sending || !s.Setup.Connected(r.Execution.Executor))
 }
+
+// wakeRivals has the requests that still offer something for a resource decided again, now that another has been
+// carried out. Their cards, pages and reviewers would otherwise go on with terms that may have become impossible.
+func (s *Step) wakeRivals(done *Request) {
+	if done.Execution.Read || s.Creates(done) {
+		return
+	}
+	offers := func(c *Case) bool {
+		return slices.ContainsFunc(c.Requests, func(r *Request) bool { return r.Waiting() && r.Offer != nil && r.Resource() == done.Resource() })
+	}
+	if slices.ContainsFunc(s.Records.CasesNaming(done.Resource()), offers) {
+		s.WakeAccount(done.Execution.Account)
+	}
+}

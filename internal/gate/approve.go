@@ -123,8 +123,22 @@ func (a *approval) record(s *step) error {
 // without approving anything.
 // A visitor may do so only where there is nothing that they could approve, so that the agent learns why.
 func (g *Gate) Link(ctx context.Context, caller Caller, at RequestRef, token string) error {
+	return g.do(ctx, caller, at, personOnly.toRequest().orVisitor(), linking(token)...)
+}
+
+// DeclineAsDone is Link, which lets the agent see what the resource has had already, and then Decline.
+func (g *Gate) DeclineAsDone(ctx context.Context, caller Caller, at RequestRef, token string) error {
+	return g.do(ctx, caller, at, personOnly.toRequest(), append(linking(token), func(s *step) error {
+		if !s.request.Waiting() {
+			return nil // a denial tells the agent more
+		}
+		return s.Decline(s.request)
+	})...)
+}
+
+func linking(token string) []move {
 	a := &approval{token: token}
-	return g.do(ctx, caller, at, personOnly.toRequest().orVisitor(), func(s *step) error {
+	return []move{func(s *step) error {
 		a.way = s.way(approver.Procedure{}, "link", token)
 		if err := a.vouch(s); err != nil {
 			return err
@@ -136,7 +150,7 @@ func (g *Gate) Link(ctx context.Context, caller Caller, at RequestRef, token str
 			return casefile.ErrChanged
 		}
 		return nil
-	})
+	}}
 }
 
 // Decline ends a request that has not been sent, withdrawing any approval. Staff may record it for the account holder.

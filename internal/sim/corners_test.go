@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,33 +16,10 @@ import (
 	"github.com/handfast/handfast/internal/intake"
 	"github.com/handfast/handfast/internal/next"
 	"github.com/handfast/handfast/internal/standing"
-	"github.com/handfast/handfast/internal/view"
 	"github.com/handfast/handfast/sh"
 )
 
 // These are corners that few seeds reach. A change to the gate can change every seed's run, so each has a test of its own.
-
-// forStaff is the latest request, as the console has it.
-func (s *scene) forStaff() view.StaffRequest {
-	v, err := s.Gate.StaffCase(s.ctx, s.staff(), s.id)
-	s.Must(err)
-	return last(v.Details, 1)[0]
-}
-
-// onPage is the latest request, as the account holder's page has it.
-func (s *scene) onPage() *view.PersonRequest {
-	page, err := s.Gate.PersonPage(s.ctx, s.holder(), s.at)
-	s.Must(err)
-	return page.Request
-}
-
-// inAnotherCase has the account's agent do something in a linked case of its own.
-func (s *scene) inAnotherCase(do func()) {
-	was, at := s.walked, s.at
-	s.open().linked()
-	do()
-	s.walked, s.at = was, at
-}
 
 func TestWhatTheBackOfficeHasInHandStaysWithItWhenThePolicyGivesTheActionToStaff(t *testing.T) {
 	s := newScene(t, shop{}).declare().refund().approveWhile(gatetest.Slow)
@@ -141,9 +119,7 @@ func TestWhatOnlyTheCompanyCanMendGoesToStaff(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t, shop{edits: c.edits}).linked().refund()
-			told, err := s.Gate.Await(s.ctx, s.agent, s.at, 0)
-			s.Must(err)
-			if r := s.forStaff(); r.Need == "" || told.State != next.Stuck || !strings.Contains(strings.Join(r.Notes, " "), c.note) {
+			if r, told := s.forStaff(), s.told(); r.Need == "" || told.State != next.Stuck || !strings.Contains(strings.Join(r.Notes, " "), c.note) {
 				t.Errorf("its agent has %s, and staff the need %q with the notes %q", told.State, r.Need, r.Notes)
 			}
 		})
@@ -162,13 +138,6 @@ func TestABackupThatWasTakenWhileARestoreHadPausedExecutionIsRestoredLikeAnyOthe
 	}
 }
 
-// mandate is the account's newest.
-func (s *scene) mandate() view.GrantState {
-	account, err := s.Gate.Account(s.ctx, s.holder(), "")
-	s.Must(err)
-	return account.Grants[0]
-}
-
 func TestAMandateThatIsGrantedAfterADisowningWorksUntilTheNextOne(t *testing.T) {
 	s := newScene(t, shop{})
 	first := s.linked().prove(gate.Proof{}).refund().id
@@ -182,5 +151,85 @@ func TestAMandateThatIsGrantedAfterADisowningWorksUntilTheNextOne(t *testing.T) 
 	s.Must(s.Gate.Disown(s.ctx, s.holder(), first))
 	if _, err := s.Gate.Case(s.ctx, s.agent, s.id); s.mandate().Active || !errors.Is(err, casefile.ErrNoCase) {
 		t.Errorf("the mandate stands: %v; the agent's case gives %v", s.mandate().Active, err)
+	}
+}
+
+func TestAnApprovalThatNoLongerCountsIsExplainedAndStaysInTheQueue(t *testing.T) {
+	for name, void := range map[string]func(*scene){
+		"a concern, since closed": func(s *scene) {
+			s.Must(errorOf(s.Gate.RaiseConcern(s.ctx, s.holder(), s.id, casefile.Concern{Kind: "understanding"})))
+			s.Must(s.Gate.CloseHold(s.ctx, s.Staff("lead", "Safeguarding Lead", "Care Lead"), s.id, s.forStaff().HeldBy[0], privateWords))
+		},
+		"a payment in another case": func(s *scene) {
+			s.inAnotherCase(func() { s.refundOf(100, "order-2000").approve() })
+			s.Work()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, shop{}).linked().ask("refund", "order-2000").approve()
+			void(s)
+			s.Must(s.Review(s.at, "Team Lead"))
+			if r := s.forStaff(); r.Need != casefile.NeedChecks || r.Progress.Step != next.Approve {
+				t.Errorf("staff have the need %q and the step %q, for %+v", r.Need, r.Progress.Step, r.Reasons)
+			}
+			for _, text := range []string{s.told().TellPerson, s.onPage().Progress.Text} {
+				if !strings.Contains(text, "no longer counts") {
+					t.Errorf("the person is told %q", text)
+				}
+			}
+		})
+	}
+}
+
+func TestSayingThatItIsAlreadyDoneEndsTheRequest(t *testing.T) {
+	s := newScene(t, shop{}).declare().refundOf(500, "order-1042")
+	s.inAnotherCase(func() { s.refundOf(500, "order-1042").approve() })
+	s.Must(s.Gate.DeclineAsDone(s.ctx, s.holder(), s.at, s.onPage().Shown))
+	if v := s.told(); v.State != next.Declined || len(v.Earlier) != 1 || !strings.Contains(v.TellPerson, v.Earlier[0].ReceiptRef) {
+		t.Errorf("the agent has %s, and is to say %q", v.State, v.TellPerson)
+	}
+}
+
+func TestTheCustomersMinimumIsNotBlamedWhenNothingIsLeft(t *testing.T) {
+	s := newScene(t, shop{})
+	s.Office.Put("order-1042", gatetest.Order{Owner: gatetest.Holder})
+	s.declare(func(d *sh.Declaration) { d.Goals.NonGoals = []string{"At least £10"} }).link().refund()
+	if len(s.forStaff().Crossed) == 0 {
+		t.Fatal("the offer of nothing does not break the minimum")
+	}
+	if v, page := s.told(), s.onPage(); v.State != next.DeniedByRule || !strings.Contains(v.TellPerson, "not left") || page.Crossed != nil || page.Financial != nil {
+		t.Errorf("the agent has %s and is to say %q; the page has %q and %v", v.State, v.TellPerson, page.Crossed, page.Financial)
+	}
+}
+
+func TestStaffWhoFollowARefusalUpSeeWhatHasBeenPaidSince(t *testing.T) {
+	s := overReviewLimit(newScene(t, shop{})).approve()
+	s.Must(s.Gate.Review(s.ctx, s.staff(), s.at, casefile.Review{Role: "Team Lead", Note: privateWords}))
+	s.inAnotherCase(func() { s.Must(s.refundOf(500, "order-2000").approve().Review(s.at, "Team Lead")) })
+	if booked := s.forStaff().OnResource; len(booked) != 1 || booked[0].AmountMinor != 500 {
+		t.Errorf("they see %+v", booked)
+	}
+}
+
+func TestARequestForAPersonKeepsItsOrderWhenTheCaseIsErased(t *testing.T) {
+	s := newScene(t, shop{}).open().refund()
+	s.Must(cmp.Or(errorOf(s.Gate.Handover(s.ctx, s.agent, s.id, "")), errorOf(s.Gate.Close(s.ctx, s.agent, s.id))))
+	if v, err := s.Gate.StaffCase(s.ctx, s.staff(), s.id); err != nil || !v.Closure.Erased || !slices.Equal(v.HeldOnly, []string{"order-1042"}) {
+		t.Errorf("staff see %q, with the error %v", v.HeldOnly, err)
+	}
+}
+
+func TestAMistypedRequestIsNotOfferedAsTheNextToDecide(t *testing.T) {
+	s := newScene(t, shop{}).declare().ask("refund", "order-9").refund()
+	if page, err := s.Gate.PersonPage(s.ctx, s.holder(), s.at); err != nil || page.Others[0].ForHolder() {
+		t.Errorf("the page lists %+v, with the error %v", page.Others, err)
+	}
+}
+
+func TestTheAgentNamesAnOrderThatThePersonPicked(t *testing.T) {
+	s := newScene(t, shop{lists: true}).linked().ask("refund", "")
+	s.Must(s.Gate.Pick(s.ctx, s.holder(), s.at, "order-1042"))
+	if told := s.approve().told().TellPerson; !strings.Contains(told, "£40.00 for order-1042") {
+		t.Errorf("it is to say %q", told)
 	}
 }

@@ -171,11 +171,7 @@ func (s *scene) approveWhile(fault gatetest.Fault) *scene {
 	return s.approve()
 }
 
-func (s *scene) key() string {
-	v, err := s.Gate.Await(s.ctx, s.agent, s.at, 0)
-	s.Must(err)
-	return v.Proposal.ID
-}
+func (s *scene) key() string { return s.told().Proposal.ID }
 
 func (s *scene) turnDown(reply casefile.Reply) *scene {
 	s.Must(errorOf(s.Gate.TurnDown(s.ctx, s.holder(), s.at, reply)))

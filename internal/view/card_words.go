@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/handfast/handfast/internal/casefile"
 	"github.com/handfast/handfast/internal/event"
@@ -15,12 +14,9 @@ import (
 // but about this request alone, since any that followed it is on the card too. They name its resource, since there may be several.
 func (s Reader) cardWords(r *casefile.Request, v CardRequest) string {
 	k := s.situationOf(r, event.CompanyAgent)
-	state, args := k.state(), k.args()
+	state, args := k.state(), k.args(v.Checked && v.ResourceRef != sh.NoResource)
 	if state == next.AskedAgain {
 		state = endingStates[r.Ended]
-	}
-	if what := slices.Index(args, any("what")) + 1; v.Checked && v.ResourceRef != sh.NoResource {
-		args[what] = say.Message("{what} for {resource}").With("what", args[what], "resource", v.ResourceRef)
 	}
 	words := cmp.Or(s.Language.Say(next.Of(state).Agent.Tell, args...), v.Progress.Text, s.Language.Text(v.Progress.Title))
 	if v.CanApprove && !r.Verdict.InChat {

@@ -25,7 +25,7 @@ func (s Reader) guide(r *casefile.Request, v *Request) {
 	if v.State == next.NotFound || v.State == next.NotFoundInList {
 		v.CompanyRef = s.likeReference(r)
 	}
-	row, args := next.Of(v.State).Agent, k.args()
+	row, args := next.Of(v.State).Agent, k.args(r.Picked) // the person may have picked another than the agent has in mind
 	v.NextStep, v.TellPerson = say.Paragraph(row.Next.With(args...), string(k.remarkToAgent(row.Step, v))), s.Language.Say(row.Tell, args...)
 	around := say.Paragraph(s.counterOffer(r), s.earlierInWords(v.Earlier))
 	switch {
@@ -39,7 +39,7 @@ func (s Reader) guide(r *casefile.Request, v *Request) {
 	case row.Step == next.GiveURL && s.pageMayFail(r):
 		v.TellPerson = say.Paragraph(around, s.Language.Say(next.RecordsFailing), v.TellPerson)
 	case row.Step == next.GiveURL:
-		v.TellPerson = say.Paragraph(around, v.TellPerson)
+		v.TellPerson = say.Paragraph(s.approvalLost(r), around, v.TellPerson)
 	case s.Case.HasCard() && r.Waiting() && k.has(reason.ReviewRequired):
 		v.TellPerson = say.Paragraph(v.TellPerson, around, s.Language.Say(next.SeeTheCard))
 	default:

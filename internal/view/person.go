@@ -136,7 +136,7 @@ func (s Reader) ForPerson(tie casefile.Tie, subject *casefile.Request) Person {
 	for _, r := range c.Requests {
 		// A representative sees only the kinds of request that they are registered for.
 		if r != subject && (tie.Grant == nil || tie.Grant.Covers(r)) {
-			v.Others = append(v.Others, s.requestSummary(r))
+			v.Others = append(v.Others, s.listed(r))
 			v.ForAnother = v.ForAnother || subject != nil && s.NeedOf(subject) == "" && s.NeedOf(r) != ""
 		}
 	}
@@ -167,7 +167,9 @@ func (s Reader) requestForPerson(tie casefile.Tie, r *casefile.Request) *PersonR
 	// A concern takes the button away. So does every other private hold, or the page would tell them apart.
 	v.CanApprove = r.Approvable() && r.Verdict.Disguise == nil
 	v.Stopped = r.Execution == nil && !r.Waiting() || v.Status == casefile.Failed || v.Status == casefile.Reversed
-	_, v.Reasons = r.ForAgents()
+	if _, v.Reasons = r.ForAgents(); r.Live() && nothingLeft(r) {
+		v.Reasons, v.Crossed = values.Filter(v.Reasons, isRule), nil
+	}
 	for _, why := range v.Reasons {
 		v.Why = append(v.Why, forHolder(why, &r.Verdict))
 	}
@@ -184,7 +186,7 @@ func (s Reader) requestForPerson(tie casefile.Tie, r *casefile.Request) *PersonR
 
 // liftable describes the boundaries from earlier cases, if a boundary or limit is in this request's way.
 func (s Reader) liftable(r *casefile.Request) (said []string, ref string) {
-	if !r.Live() || s.Case.Link == nil ||
+	if !r.Live() || s.Case.Link == nil || nothingLeft(r) ||
 		!r.Verdict.Has(reason.BoundaryConflict, reason.BoundaryUnclear, reason.LimitExceeded, reason.LimitUnclear) {
 		return nil, ""
 	}

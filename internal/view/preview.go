@@ -41,7 +41,7 @@ func (k situation) stateInPreview(p Preview) next.State {
 // RequestOnPage is requestForPerson, for the page on which they can revise and choose.
 func (s Reader) RequestOnPage(tie casefile.Tie, r *casefile.Request, p Preview) *PersonRequest {
 	v := s.requestForPerson(tie, r)
-	v.Progress = s.progressIn(s.situationOf(r, event.Person).stateInPreview(p))
+	v.Progress = s.progressIn(r, s.situationOf(r, event.Person).stateInPreview(p))
 	v.Instead, v.OrElse, v.CanUnpick, v.CanApprove = p.Instead, r.OrElse, r.Picked && r.Live(), canApprove(r)
 	if s.Case.FellBack(r) {
 		v.Instead, v.Alternatives, v.CanUnpick = nil, nil, false

@@ -25,12 +25,14 @@ func (s Reader) progressOf(row next.ForPerson) Progress {
 
 // progress is for the person.
 func (s Reader) progress(r *casefile.Request) Progress {
-	return s.progressIn(s.situationOf(r, event.Person).state())
+	return s.progressIn(r, s.situationOf(r, event.Person).state())
 }
 
-func (s Reader) progressIn(state next.State) Progress {
+func (s Reader) progressIn(r *casefile.Request, state next.State) Progress {
 	p := s.progressOf(next.Of(state).Person)
-	p.State = state
+	if p.State = state; p.Step == next.Approve {
+		p.Text = say.Paragraph(s.approvalLost(r), p.Text)
+	}
 	return p
 }
 

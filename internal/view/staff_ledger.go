@@ -26,7 +26,7 @@ const (
 
 // bookedAround returns what else the ledger has on a request's resource and, apart from that, on its account, newest first.
 func (s Reader) bookedAround(r *casefile.Request, ofAccount []ledger.Entry) (onResource, onAccount []Booked) {
-	if s.Case.Link == nil || !r.Live() && r.Execution == nil {
+	if s.Case.Link == nil || !r.Live() && r.Execution == nil && r.Attention == "" {
 		return nil, nil
 	}
 	named, byHand := s.NamesResource(r), !s.Setup.HasFacts(r.Asked.ActionType)

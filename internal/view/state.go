@@ -151,6 +151,7 @@ func (k situation) stateOfDenied() next.State {
 		return next.NeedsFacts // they have lapsed with it, and a fresh proposal needs them
 	case k.has(reason.ProposalExpired):
 		return next.Expired
+	case nothingLeft(r): // no limit of the customer's is what stands in its way
 	case k.Case.Pending != nil && (len(r.Verdict.Crossed) > 0 || k.has(reason.LimitExceeded)) && k.Setup.SignIn:
 		return next.WiderTerms
 	case k.crossesOnlyEarlierLimits():
@@ -161,7 +162,8 @@ func (k situation) stateOfDenied() next.State {
 		return next.Forbidden
 	case k.has(reason.LimitExceeded):
 		return next.OverLimit
-	case k.Case.AttestedFor(r) != nil && !r.Rechecked && k.CheckAttestable(r) == nil && len(k.Action(r).Facts) > 0:
+	}
+	if k.Case.AttestedFor(r) != nil && !r.Rechecked && k.CheckAttestable(r) == nil && len(k.Action(r).Facts) > 0 {
 		return next.DeniedOnFacts
 	}
 	return next.DeniedByRule

@@ -65,19 +65,24 @@ func (s Reader) Summary() CaseSummary {
 		v.Urgent = len(v.Needs) > 0 && v.Needs[0].Urgent()
 	}
 	for _, r := range c.Requests {
-		line := s.requestSummary(r)
-		// Until they have opened it, it may be about somebody else's resource, or about none.
-		if line.ForHolder() && c.Link == nil && c.Owners[r.Resource()] == "" {
-			line.Progress = s.progressOf(next.NotOpened)
-		}
-		v.Requests = append(v.Requests, line)
+		v.Requests = append(v.Requests, s.listed(r))
 	}
 	return v
 }
 
+// listed is requestSummary, for a request whose own page the reader is not on.
+func (s Reader) listed(r *casefile.Request) RequestSummary {
+	line := s.requestSummary(r)
+	// Until they have opened it, it may be about somebody else's resource, or about none.
+	if line.ForHolder() && s.Case.Link == nil && s.Case.Owners[r.Resource()] == "" {
+		line.Progress = s.progressOf(next.NotOpened)
+	}
+	return line
+}
+
 func (s Reader) requestSummary(r *casefile.Request) RequestSummary {
 	v := RequestSummary{ID: r.ID, ActionType: r.Asked.ActionType, ResourceRef: r.Asked.ResourceRef,
-		Financial: r.Asked.Financial, Status: cmp.Or(values.OrZero(r.Execution).Status, casefile.NotStarted), Ended: r.Ended}
+		Status: cmp.Or(values.OrZero(r.Execution).Status, casefile.NotStarted), Ended: r.Ended}
 	v.Decision, _ = r.ForAgents()
 	v.Checked = r.Picked || r.Offer != nil && !s.Creates(r)
 	if s.Actor.Party != event.StaffMember {
@@ -95,8 +100,8 @@ func (s Reader) requestSummary(r *casefile.Request) RequestSummary {
 			}
 		}
 	}
-	if r.Offer != nil {
-		v.Financial = r.Amount()
+	if !nothingLeft(r) {
+		v.Financial = r.StatedAmount()
 	}
 	return v
 }

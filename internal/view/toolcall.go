@@ -71,7 +71,7 @@ func (e *ToolError) explain(shown []sh.Reason, all []assess.Reason) {
 	for _, why := range shown {
 		words := toolWords[why.Code]
 		switch {
-		case reason.Of(why.Code).Code == "":
+		case isRule(why):
 			words = why.Explanation + " " + why.NextStep
 		case words == "":
 			words = why.Explanation

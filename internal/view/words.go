@@ -21,10 +21,14 @@ func (s Reader) caseArgs() []any {
 	return []any{"reference", ident.Reference(s.Case.ID), "route", say.Own(s.Policy.HumanRoute), "hours", int(casefile.UsualReview.Hours())}
 }
 
-// args are what a message about the request can name.
-func (k situation) args() []any {
+// args are what a message about the request can name. withResource must be false unless the back office knows the reference.
+func (k situation) args(withResource bool) []any {
 	r := k.r
-	args := append(k.caseArgs(), "what", k.what(r.Asked.ActionType, r.StatedAmount()), "url", k.personURL()+"/"+r.ID,
+	what := k.what(r.Asked.ActionType, r.StatedAmount())
+	if withResource {
+		what = say.Message("{what} for {resource}").With("what", what, "resource", r.Asked.ResourceRef)
+	}
+	args := append(k.caseArgs(), "what", what, "url", k.personURL()+"/"+r.ID,
 		"receipt", values.OrZero(r.Execution).Receipt, "second", say.Own(k.Policy.Title(r.OrElse)))
 	if why, ok := k.cause(); ok {
 		args = append(args, "why", forHolder(why, &r.Verdict), "advice", why.NextStep)
@@ -55,7 +59,7 @@ func forHolder(why sh.Reason, v *casefile.Verdict) say.Phrase {
 // cause is the reason that accounts for the state: the first denial, or else the first that is not the person's to clear.
 func (k situation) cause() (sh.Reason, bool) {
 	for _, why := range k.r.Verdict.Reasons {
-		if why.Effect == sh.Deny {
+		if why.Effect == sh.Deny && (isRule(why.Reason) || !nothingLeft(k.r)) {
 			return why.Reason, true
 		}
 	}
@@ -63,6 +67,25 @@ func (k situation) cause() (sh.Reason, bool) {
 		return k.reasons[i], true
 	}
 	return sh.Reason{}, false
+}
+
+// isRule reports whether a reason comes from one of the policy's own rules.
+func isRule(why sh.Reason) bool { return reason.Of(why.Code).Code == "" }
+
+// nothingLeft reports whether a rule has denied an offer of no money at all. That breaks any minimum that the customer
+// has set as well, but changing their limits would not help.
+func nothingLeft(r *casefile.Request) bool {
+	amount := r.Amount()
+	return amount != nil && amount.AmountMinor == 0 &&
+		slices.ContainsFunc(r.Verdict.Reasons, func(why assess.Reason) bool { return why.Effect == sh.Deny && isRule(why.Reason) })
+}
+
+// approvalLost tells somebody who has said yes once why they are asked again.
+func (s Reader) approvalLost(r *casefile.Request) string {
+	if !r.Promised {
+		return ""
+	}
+	return s.Language.Say(next.ApproveAfresh)
 }
 
 // what names an action, with its amount if it has one.

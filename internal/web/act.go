@@ -89,7 +89,7 @@ func (s *site) decide(v visit) (notice say.Message, err error) {
 	case "pick":
 		return "", s.gate.Pick(ctx, v.caller, at, v.form.Get("resource"))
 	case "done":
-		return "The agent can now see what was done before. You have approved nothing.", s.gate.Link(ctx, v.caller, at, shown)
+		return "The agent can now see what was done before. You have approved nothing.", s.gate.DeclineAsDone(ctx, v.caller, at, shown)
 	case "link":
 		return "This case is now linked to your account. You have approved nothing.", s.gate.Link(ctx, v.caller, at, shown)
 	case "unpick":

@@ -150,6 +150,7 @@ messages:
   "An approval of these terms lasts until **{time}**, and can be withdrawn until the action is sent.": "Eine Zustimmung zu diesen Bedingungen gilt bis **{time}** und kann bis zum Absenden zurückgezogen werden."
   "An approval of these terms lasts until **{time}**. Until then it covers all that is read from the account in this case, unless it is withdrawn.": "Eine Zustimmung zu diesen Bedingungen gilt bis **{time}**. Bis dahin umfasst sie alles, was in diesem Vorgang aus dem Konto gelesen wird, sofern sie nicht zurückgezogen wird."
   "An assistant with no known name": "Ein Assistent ohne bekannten Namen"
+  "An earlier approval no longer counts, so these terms need a new one.": "Eine frühere Zustimmung gilt nicht mehr. Diese Bedingungen brauchen daher eine neue."
   "An open restriction covers this action.": "Für diese Aktion besteht eine Sperre."
   "Another action on this account has not been settled yet.": "Eine andere Aktion auf diesem Konto ist noch nicht abgeschlossen."
   "Another action on this resource has not been settled yet.": "Eine andere Aktion in derselben Sache ist noch nicht abgeschlossen."

@@ -150,6 +150,7 @@ messages:
   "An approval of these terms lasts until **{time}**, and can be withdrawn until the action is sent.": ""
   "An approval of these terms lasts until **{time}**. Until then it covers all that is read from the account in this case, unless it is withdrawn.": ""
   "An assistant with no known name": ""
+  "An earlier approval no longer counts, so these terms need a new one.": ""
   "An open restriction covers this action.": ""
   "Another action on this account has not been settled yet.": ""
   "Another action on this resource has not been settled yet.": ""

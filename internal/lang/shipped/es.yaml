@@ -150,6 +150,7 @@ messages:
   "An approval of these terms lasts until **{time}**, and can be withdrawn until the action is sent.": "La aprobación de estas condiciones dura hasta el **{time}**, y se puede retirar mientras no se haya enviado la acción."
   "An approval of these terms lasts until **{time}**. Until then it covers all that is read from the account in this case, unless it is withdrawn.": "La aprobación de estas condiciones dura hasta el **{time}**. Hasta entonces cubre todo lo que se consulte de la cuenta en este caso, salvo que se retire."
   "An assistant with no known name": "Un asistente sin nombre conocido"
+  "An earlier approval no longer counts, so these terms need a new one.": "Una aprobación anterior ya no es válida, así que estas condiciones necesitan una nueva."
   "An open restriction covers this action.": "Una restricción vigente afecta a esta acción."
   "Another action on this account has not been settled yet.": "Hay otra acción en esta cuenta que aún no se ha resuelto."
   "Another action on this resource has not been settled yet.": "Hay otra acción sobre este recurso que aún no se ha resuelto."

@@ -150,6 +150,7 @@ messages:
   "An approval of these terms lasts until **{time}**, and can be withdrawn until the action is sent.": "L’approbation de ces conditions est valable jusqu’au **{time}** et peut être retirée tant que l’action n’est pas transmise."
   "An approval of these terms lasts until **{time}**. Until then it covers all that is read from the account in this case, unless it is withdrawn.": "L’approbation de ces conditions est valable jusqu’au **{time}**. D’ici là, sauf retrait, elle couvre tout ce qui est consulté sur le compte dans ce dossier."
   "An assistant with no known name": "Un assistant dont le nom est inconnu"
+  "An earlier approval no longer counts, so these terms need a new one.": "Une approbation précédente n’est plus valable. Ces conditions en demandent donc une nouvelle."
   "An open restriction covers this action.": "Une restriction en cours s’applique à cette action."
   "Another action on this account has not been settled yet.": "Une autre action sur ce compte n’est pas encore finalisée."
   "Another action on this resource has not been settled yet.": "Une autre action sur cet élément n’est pas encore finalisée."
