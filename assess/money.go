@@ -182,8 +182,7 @@ func (d *decision) checkPrivate(limits []policy.Limit, c charge) {
 	if bases.incomplete() {
 		d.add(because(CodeLimitUnclear, "The company's policy does not provide for this action in this currency.",
 			"Nothing is converted. If that is the currency that was paid in, the company has to set a limit for it.").forStaff())
-		d.note("The policy has no limit for “%s” in %s. Once an administrator adds one, this is assessed again. "+
-			"Refuse it only if the company will not pay in that currency.", d.Policy.Title(c.actionType), d.Proposal.Financial.Currency)
+		d.note("The policy has no limit for “%s” in %s: it needs one %s.", d.Policy.Title(c.actionType), d.Proposal.Financial.Currency, bases.lacking())
 	}
 }
 
@@ -219,6 +218,17 @@ func (c *coverage) add(limit *sh.FinancialLimit, currency string) bool {
 	}
 	c.limited[i], c.inCurrency[i] = true, c.inCurrency[i] || limit.Currency == currency
 	return limit.Currency == currency
+}
+
+// lacking names, for staff, the bases that have no limit in the currency.
+func (c *coverage) lacking() string {
+	var bases []string
+	for i, basis := range [...]string{"for one payment", "for a period", "for the total of a recurring payment"} {
+		if c.limited[i] && !c.inCurrency[i] {
+			bases = append(bases, basis)
+		}
+	}
+	return strings.Join(bases, ", and one ")
 }
 
 func (c *coverage) incomplete() bool { return c.limited != c.inCurrency }

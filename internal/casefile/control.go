@@ -35,10 +35,13 @@ func (s *Step) changeControl(kind event.Kind, e entry) *Control {
 
 const earlierReasons = " Before that: "
 
+func (c *Control) pausedFor(why string) bool {
+	return c.Paused && (c.Why == why || strings.HasPrefix(c.Why, why+earlierReasons))
+}
+
 // SetPaused stops or resumes all execution. A pause touches no case, since every action reads it before it starts.
 func (s *Step) SetPaused(paused bool, why string) {
-	c := s.Records.Control()
-	if repeated := paused && c.Paused && (c.Why == why || strings.HasPrefix(c.Why, why+earlierReasons)); !repeated {
+	if !paused || !s.Records.Control().pausedFor(why) {
 		s.setPaused(paused, why)
 	}
 }
@@ -52,7 +55,9 @@ func (s *Step) setPaused(paused bool, why string) {
 	if paused {
 		c.Pauses++
 	}
-	if paused && c.Paused { // whoever resumes must see every reason
+	if paused && c.pausedFor(why) {
+		why = c.Why
+	} else if paused && c.Paused { // whoever resumes must see every reason
 		why = fmt.Sprintf("%.4000s", why+earlierReasons+c.Why)
 	}
 	c.Paused, c.Why, s.Effects.WakeAgreed = paused, why, !paused

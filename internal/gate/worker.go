@@ -128,7 +128,8 @@ func (g *Gate) attend(ctx context.Context, caseID string, a access, pace *rate.L
 			return s.Close("Closed the case, which was idle.")
 		}
 		for _, r := range s.Case.Requests {
-			if r.Execution != nil && due.Reached(s.Now, r.Execution.CheckAt) {
+			// Whatever was being sent when a backup was taken may have been finished since.
+			if r.Execution != nil && due.Reached(s.Now, r.Execution.CheckAt) || r.Status() == casefile.Sending && s.Untraced(r) {
 				s.reconcile(r)
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // Ref is a reference to a resource or an account, in lower case, since many back offices ignore letter case.
@@ -18,36 +20,44 @@ func RefOf(text string) Ref { return Ref(strings.ToLower(text)) }
 //
 // Different things can be alike, so this is a reason for care, and never for going ahead.
 func (r Ref) Like(other Ref, checked bool) bool {
-	letters, numbers := r.parts()
-	otherLetters, otherNumbers := other.parts()
-	if numbers == "" || numbers != otherNumbers {
+	a, b := r.parts(), other.parts()
+	if a.digits == "" || b.digits == "" {
 		return r.Stem() == other.Stem()
 	}
-	return !checked || letters == otherLetters || letters == "" || otherLetters == ""
+	sameNumbers := a.digits == b.digits || a.groups == b.groups
+	return sameNumbers && (!checked || a.letters == b.letters || a.letters == "" || b.letters == "")
 }
 
-// Stem is the same for all references that are alike, so it is what they are filed under.
+// Stem is the same for all references that are alike, so it is what they are filed under. Some that are not alike share one too.
 func (r Ref) Stem() Ref {
-	letters, numbers := r.parts()
-	return cmp.Or(Ref(numbers), Ref(letters), r)
+	p := r.parts()
+	return cmp.Or(Ref(strings.ReplaceAll(p.digits, "0", "")), Ref(p.letters), r)
 }
 
-// parts splits a reference into its letters, and its numbers without their leading zeros.
-func (r Ref) parts() (letters, numbers string) {
-	var l, n strings.Builder
-	inNumber := false
-	for _, c := range r {
+// parts is a reference without its punctuation. A zero that follows punctuation may be part of the number, as in 6,001,
+// or only padding, as in 2031-001, so the numbers are kept both ways.
+type parts struct {
+	letters string
+	digits  string // all of them, but for the zeros at the very start
+	groups  string // each run of digits, without its own leading zeros
+}
+
+func (r Ref) parts() parts {
+	var letters, digits, groups strings.Builder
+	inGroup := false
+	for _, c := range width.Fold.String(string(r)) {
 		switch {
-		case c == '0' && !inNumber:
 		case unicode.IsDigit(c):
-			inNumber = true
-			n.WriteRune(c)
+			digits.WriteRune(c)
+			if inGroup = inGroup || c != '0'; inGroup {
+				groups.WriteRune(c)
+			}
 		case unicode.IsLetter(c):
-			inNumber = false
-			l.WriteRune(c)
-		case !unicode.Is(unicode.Cf, c): // an invisible character does not end a number
-			inNumber = false
+			inGroup = false
+			letters.WriteRune(c)
+		case !unicode.Is(unicode.Cf, c): // an invisible character does not end a group
+			inGroup = false
 		}
 	}
-	return l.String(), n.String()
+	return parts{letters.String(), strings.TrimLeft(digits.String(), "0"), groups.String()}
 }

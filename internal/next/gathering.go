@@ -23,7 +23,9 @@ const (
 	OursToOffer       State = "ours_to_offer" // the same, where the company's own agent is asking
 	Unmeasurable      State = "unmeasurable"  // a limit is in another currency, or counts in an unknown way
 	UnclearLimit      State = "unclear_limit"
-	Stuck             State = "stuck" // on a fault of the company's
+	Tracing           State = "tracing"      // after a restore, the back office is asked whether it was carried out
+	PolicyLacks       State = "policy_lacks" // a limit in its currency, or the company's own permission
+	Stuck             State = "stuck"        // on any other fault of the company's
 )
 
 const (
@@ -45,9 +47,12 @@ var (
 		"The company cannot find that reference in your account. Please check it."}
 	waitForStaff = ForAgent{Wait, staffHaveIt, tellStaff}
 
-	agentMustMend = ForPerson{Wait, waiting, "This cannot be approved yet", "Nothing has been done."}
-	staffPrepare  = ForPerson{Wait, withStaff, "There is nothing to approve yet", "Our staff are working out the terms. They aim to answer within {hours} hours."}
-	askThemFirst  = ForPerson{Answer, needsYou, "We need to ask you something first", nothingYet}
+	staffMustLook = ForAgent{Wait, "There is nothing to approve, and staff have to look into it. Pass on tell_person, and check back later.", tellStaff}
+
+	cannotGoAsItStands = ForPerson{Wait, withStaff, "This cannot go ahead as it stands", "Our staff have to look into it. They aim to answer within {hours} hours."}
+	agentMustMend      = ForPerson{Wait, waiting, "This cannot be approved yet", "Nothing has been done."}
+	staffPrepare       = ForPerson{Wait, withStaff, "There is nothing to approve yet", "Our staff are working out the terms. They aim to answer within {hours} hours."}
+	askThemFirst       = ForPerson{Answer, needsYou, "We need to ask you something first", nothingYet}
 )
 
 var gathering = map[State]Row{
@@ -103,8 +108,9 @@ var gathering = map[State]Row{
 		agentMustMend, ForStaff{Step: Refuse}},
 	UnclearLimit: {giveURL,
 		ForPerson{Answer, needsYou, "This cannot be approved yet", "Nothing has been done."}, ForStaff{Step: Answer}},
-	Stuck: {
-		ForAgent{Wait, "There is nothing to approve, and staff have to look into it. Pass on tell_person, and check back later.", tellStaff},
-		ForPerson{Wait, withStaff, "This cannot go ahead as it stands", "Our staff have to look into it. They aim to answer within {hours} hours."},
-		ForStaff{Step: Refuse}},
+	Tracing: {findingOut, beingChecked,
+		ForStaff{Wait, "The back office has a record of it from after the backup. It is booked by itself once the earlier action on this resource is settled."}},
+	PolicyLacks: {staffMustLook, cannotGoAsItStands, ForStaff{MendPolicy, "Only a change to the policy, or to the company’s declaration, can let this through. " +
+		"Tell an administrator what blocks it, and leave the case in the queue: it is assessed again by itself. Refuse it only if the company will not do this."}},
+	Stuck: {staffMustLook, cannotGoAsItStands, ForStaff{Step: Refuse}},
 }

@@ -45,7 +45,7 @@ type Badge struct {
 // ForStaff is staff's part of a row. Whether the case is in their queue is a separate matter: see casefile.Need.
 type ForStaff struct {
 	Step Step
-	Why  Advice // there is nothing to do but wait
+	Why  Advice // for a step that has no form, such as waiting
 }
 
 // Step is one thing that a party can do.
@@ -90,6 +90,7 @@ const (
 	Start       Step = "start"
 	Settle      Step = "settle"
 	TryAgain    Step = "try_again"
+	MendPolicy  Step = "mend_policy" // which takes an administrator
 	FollowUp    Step = "follow_up"
 )
 

@@ -27,6 +27,10 @@ var (
 	goingOn  = ForPerson{Step: Wait, Badge: underWay, Title: "This is being carried out"}
 	over     = ForStaff{Step: Nothing}
 
+	findingOut = ForAgent{Wait, "It may or may not have happened, and the company is finding out. Do not ask again.",
+		"The company is checking whether it went through: {what}."}
+	beingChecked = ForPerson{Wait, Badge{"Being checked", "warn"}, "We are checking whether this went through", "Please do not ask for it again in the meantime."}
+
 	staffFollowUp = ForPerson{Wait, failed, "This did not go through", "Our staff have been told, and aim to follow it up within {hours} hours."}
 	failedOwed    = ForAgent{Wait, "It was not carried out, and staff will follow it up. Check back later.",
 		"It did not go through: {what}. The company's staff have it, under the reference {reference}, and aim to answer within {hours} hours."}
@@ -39,13 +43,9 @@ var outcomes = map[State]Row{
 		ForAgent{Wait, "The company has taken it, and it is not yet final. Check back later; do not ask again.", "It is under way, and not yet final: {what}."},
 		ForPerson{Wait, underWay, "This is under way", "It has been accepted, and is not final yet."},
 		ForStaff{Step: Settle}},
-	Unknown: {
-		ForAgent{Wait, "It may or may not have happened, and the company is finding out. Do not ask again.",
-			"The company is checking whether it went through: {what}."},
-		ForPerson{Wait, Badge{"Being checked", "warn"}, "We are checking whether this went through", "Please do not ask for it again in the meantime."},
-		ForStaff{Step: Settle}},
-	Done:   {ForAgent{Nothing, "It is done. Keep the receipt.", "It is done: {what}, with the receipt {receipt}."}, done, over},
-	Shared: {ForAgent{Step: Nothing, Next: "Pass on what the person wanted to know from the data."}, done, over},
+	Unknown: {findingOut, beingChecked, ForStaff{Step: Settle}},
+	Done:    {ForAgent{Nothing, "It is done. Keep the receipt.", "It is done: {what}, with the receipt {receipt}."}, done, over},
+	Shared:  {ForAgent{Step: Nothing, Next: "Pass on what the person wanted to know from the data."}, done, over},
 	Answered: {ForAgent{Step: Nothing, Next: "Nothing more is needed."},
 		ForPerson{Step: Nothing, Badge: Badge{"Answered", "good"}, Title: "This was answered"}, over},
 	NothingRead: {

@@ -24,6 +24,7 @@ type testCase struct {
 	Call         data               `yaml:"call" doc:"In place of request, for a proxied tool: tool, arguments and, if its owner reads it, result."`
 	Supplied     data               `yaml:"supplied" doc:"material_terms, financial and terms_record from staff."`
 	Facts        data               `yaml:"facts" doc:"What the back office says. The account is the owner unless owner is given."`
+	FactsByStaff bool               `yaml:"facts_by_staff" doc:"Staff type the facts, so they are compared with those of the earlier actions. Default false."`
 	Account      yamldoc.At[string] `yaml:"account" doc:"Who is signed in. Default: the owner."`
 	IdentifiedBy string             `yaml:"identified_by" doc:"How the company knows a conversation's customer, such as login. Default: empty, as outside a conversation."`
 	Approved     yamldoc.At[bool]   `yaml:"approved" doc:"Whether the account holder approves. Default true."`

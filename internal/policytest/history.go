@@ -32,7 +32,7 @@ func (s *scenario) weigh(in *assess.Input) {
 			ID: strconv.Itoa(i), State: ledger.Spent, Account: in.Context.Account, ActionType: e.ActionType, At: e.At,
 			AmountMinor: e.AmountMinor, RefundMinor: e.RefundMinor, Currency: cmp.Or(e.Currency, values.OrZero(in.Proposal.Financial).Currency)}}
 	}
-	if weight := decision.Weigh(in, history, false); len(weight.Repeats) > 0 && !s.Approved.Or(true) {
+	if weight := decision.Weigh(in, history, s.FactsByStaff); len(weight.Repeats) > 0 && !s.Approved.Or(true) {
 		in.Context.Holds = append(in.Context.Holds, reason.Of(reason.RepeatAction).Reason())
 	}
 }

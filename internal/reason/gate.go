@@ -55,7 +55,7 @@ var gateHolds = []Row{
 	{Code: VerifierUnavailable, Effect: sh.Hold, ClearedBy: Time,
 		Explanation: "The issuer of the mandate could not say whether it still stands.",
 		NextStep:    "Wait, or ask the account holder to approve."},
-	{Code: Reconciling, Effect: sh.Hold, ClearedBy: Time,
+	{Code: Reconciling, Effect: sh.Hold, ClearedBy: Time, WastesApproval: true,
 		Explanation: "The company's records were restored, and it has not yet confirmed that this was never carried out.",
 		NextStep:    "Wait. It is checked again automatically."},
 	{Code: RepeatAction, Effect: sh.Hold, ClearedBy: Holder, AskedOnPage: true,

@@ -114,12 +114,12 @@ func TestWhatOnlyTheCompanyCanMendGoesToStaff(t *testing.T) {
 		edits []string
 		note  string
 	}{
-		"a currency with no limit":             {[]string{`"'GBP'"`, `"'EUR'"`}, "no limit for “Refund” in EUR"},
+		"a currency with no limit":             {[]string{`"'GBP'"`, `"'EUR'"`}, "in EUR: it needs one for one payment, and one for a period"},
 		"data that the company has not listed": {[]string{`["order_reference"]`, `["postcode"]`}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t, shop{edits: c.edits}).linked().refund()
-			if r, told := s.forStaff(), s.told(); r.Need == "" || told.State != next.Stuck || !strings.Contains(strings.Join(r.Notes, " "), c.note) {
+			if r, told := s.forStaff(), s.told(); r.Need == "" || told.State != next.PolicyLacks || !strings.Contains(strings.Join(r.Notes, " "), c.note) {
 				t.Errorf("its agent has %s, and staff the need %q with the notes %q", told.State, r.Need, r.Notes)
 			}
 		})
@@ -130,10 +130,7 @@ func TestABackupThatWasTakenWhileARestoreHadPausedExecutionIsRestoredLikeAnyOthe
 	s := newScene(t, shop{})
 	s.Must(gate.Restored(s.ctx, s.Config.Store, "the test"))
 	s.Must(s.Gate.EndRecovery(s.ctx, s.staff(), allRecorded))
-	s.declare().refund().approve()
-	s.Must(gate.Restored(s.ctx, s.Config.Store, "the test"))
-	s.Must(s.Gate.SetPaused(s.ctx, s.staff(), false, privateWords))
-	if s.Work(); len(s.Office.Done()) > 0 || !s.forStaff().CanApprove {
+	if s.declare().refund().approve().restore().Work(); len(s.Office.Done()) > 0 || !s.forStaff().CanApprove {
 		t.Errorf("the approval in the backup still counts, and the request is %s", s.forStaff().Status)
 	}
 }
@@ -231,5 +228,33 @@ func TestTheAgentNamesAnOrderThatThePersonPicked(t *testing.T) {
 	s.Must(s.Gate.Pick(s.ctx, s.holder(), s.at, "order-1042"))
 	if told := s.approve().told().TellPerson; !strings.Contains(told, "£40.00 for order-1042") {
 		t.Errorf("it is to say %q", told)
+	}
+}
+
+func TestWhatAClerkHadInHandAtTheBackupIsUnknownAfterARestore(t *testing.T) {
+	s := newScene(t, shop{byHand: true}).declare().refund().approve()
+	s.Must(s.Gate.StartByHand(s.ctx, s.staff(), s.at))
+	if r := s.restore().forStaff(); r.Status != casefile.Unknown || r.Need != casefile.NeedSettling {
+		t.Errorf("it is %s, with the need %q", r.Status, r.Need)
+	}
+}
+
+func TestAnOrderThatWasAskedAboutBeforeARestoreIsReviewedAfterIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		spelling  string
+		withdrawn bool
+	}{"under another spelling": {"1,042", false}, "once the first request is withdrawn": {"order-1042", true}} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, shop{attests: true}).linked().refund().restore()
+			if c.withdrawn {
+				s.Must(errorOf(s.Gate.Withdraw(s.ctx, s.agent, s.at)))
+			}
+			s.Must(s.Gate.EndRecovery(s.ctx, s.staff(), allRecorded))
+			s.open().linked().ask("refund", c.spelling)
+			s.Must(s.Gate.Attest(s.ctx, s.staff(), s.at, s.facts("order-1042"), privateWords))
+			if notes := strings.Join(s.forStaff().Notes, " "); !strings.Contains(notes, "asked for on this resource before a restore") {
+				t.Errorf("staff are told %q", notes)
+			}
+		})
 	}
 }

@@ -68,7 +68,7 @@ func (w *world) walkAll() {
 		c.Now = func() time.Time { return start.Add(clock().Sub(began)) }
 		c.Log = slog.New(slog.NewTextHandler(errorLog{w}, &slog.HandlerOptions{Level: slog.LevelError}))
 	}), uint64(w.steps), unbent)
-	k.facts, k.done = office.facts, office.done
+	k.facts, k.done, k.wholePolicy = office.facts, office.done, w.rules.compile(w.t)
 	queued := map[string]bool{}
 	for _, c := range w.queue() {
 		queued[c.ID] = true

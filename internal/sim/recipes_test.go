@@ -59,7 +59,15 @@ var recipes = map[next.State]recipe{
 	next.UnclearLimit: {reach: func(s *scene) {
 		s.declare(func(d *sh.Declaration) { d.Options.Hard = map[string]sh.Value{"gift_wrapped": sh.Bool(true)} }).link().refund()
 	}},
-	next.Stuck: {shop{edits: []string{"<= facts.refundable_minor", "<= facts.no_such_fact"}}, func(s *scene) { s.linked().refund() }},
+	next.Tracing: {reach: func(s *scene) {
+		first := s.declare().refundOf(500, "order-1042").approveWhile(gatetest.Slow).key()
+		s.Office.SetOutcome(s.refundOf(600, "order-1042").key(), connect.Outcome{State: connect.Completed, Receipt: "receipt-2"})
+		s.restore()
+		s.Must(s.Review(s.at, "Care Lead"))
+		s.Office.SetOutcome(first, connect.Outcome{State: connect.Completed, Receipt: "receipt-1"})
+	}},
+	next.PolicyLacks: {shop{edits: []string{"7531, currency: GBP", "7531, currency: EUR"}}, func(s *scene) { s.linked().refund() }},
+	next.Stuck:       {shop{edits: []string{"<= facts.refundable_minor", "<= facts.no_such_fact"}}, func(s *scene) { s.linked().refund() }},
 
 	next.Held:              {reach: func(s *scene) { s.Must(errorOf(s.linked().refund().Gate.Handover(s.ctx, s.agent, s.id, ""))) }},
 	next.InReview:          {reach: func(s *scene) { s.Must(errorOf(s.linked().refund().Gate.Handover(s.ctx, s.holder(), s.id, ""))) }},

@@ -178,6 +178,14 @@ func (s *scene) turnDown(reply casefile.Reply) *scene {
 	return s
 }
 
+// restore is as if a backup of this moment had been loaded, and staff had resumed.
+func (s *scene) restore() *scene {
+	s.Must(gate.Restored(s.ctx, s.Config.Store, "the test"))
+	s.Work()
+	s.Must(s.Gate.SetPaused(s.ctx, s.staff(), false, privateWords))
+	return s
+}
+
 // prove shows the agent's key, and presents whatever mandate p names.
 func (s *scene) prove(p gate.Proof) *scene {
 	signed, err := proof.Sign(keyOf(gatetest.Holder), proof.Claim{Audience: baseURL, CaseID: s.id}, s.Gate.Now())

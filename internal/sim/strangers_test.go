@@ -66,7 +66,9 @@ func (w *world) serveBystander() {
 		r := c.request(w.request(c, gate.Ask{ActionType: action, ResourceRef: last(w.office.recent[bystander], 1)[0]}).RequestID)
 		w.approve(w.read(r, bystander), false)
 		// A backup cannot tell a stranger's case from one that the owner went on to approve, so that takes a review.
-		doubted := slices.ContainsFunc(w.cases, func(old *caseModel) bool { return old.restored && slices.Contains(old.orders, r.order) })
+		doubted := slices.ContainsFunc(w.cases, func(old *caseModel) bool {
+			return old.restored && slices.ContainsFunc(old.orders, func(ref string) bool { return canonical(ref) == r.order })
+		})
 		if !doubted {
 			w.reach("owner served")
 		}

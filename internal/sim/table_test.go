@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/handfast/handfast/internal/connect"
+	"github.com/handfast/handfast/internal/gate/gatetest"
 	"github.com/handfast/handfast/internal/next"
 )
 
@@ -18,7 +19,7 @@ func walkFrom(t *testing.T, state next.State, eager string, b bend) (*walker, er
 	s := newScene(t, r.shop)
 	r.reach(s)
 	k := newWalker(s.Env, 1, b)
-	k.facts, k.eager = s.facts, eager
+	k.facts, k.eager, k.wholePolicy = s.facts, eager, gatetest.Policy(t)
 	k.done = func(key string) bool {
 		outcome, _ := s.Office.Lookup(s.ctx, connect.Order{Key: key}) // it is healthy by now
 		return outcome.State == connect.Completed

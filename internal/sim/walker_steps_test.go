@@ -238,6 +238,8 @@ func (k *walker) decideAsStaff(p position, step next.Step) error {
 		return g.Settle(ctx, k.carer, p.at, casefile.Settlement{Done: r.ByHand || k.done(key), Receipt: "receipt-" + key, Evidence: privateWords})
 	case next.TryAgain:
 		return g.CorrectRequest(ctx, k.carer, p.at, sameAsk(p))
+	case next.MendPolicy:
+		return g.SetPolicy(ctx, k.wholePolicy, "an administrator")
 	case next.FollowUp:
 		return g.MarkHandled(ctx, k.carer, p.at, privateWords)
 	}

@@ -16,16 +16,18 @@ import (
 	"github.com/handfast/handfast/internal/refuse"
 	"github.com/handfast/handfast/internal/values"
 	"github.com/handfast/handfast/internal/view"
+	"github.com/handfast/handfast/policy"
 )
 
 // walker takes cases to their end by doing only what each party is told to do next. It fails if a step is refused,
 // if nobody has one, or if they go round in a circle.
 type walker struct {
 	*gatetest.Env
-	rand  *rand.Rand
-	bend  bend
-	facts func(ref string) jsontext.Value // what staff find in the back office
-	done  func(key string) bool           // whether they find that an action was carried out
+	rand        *rand.Rand
+	bend        bend
+	facts       func(ref string) jsontext.Value // what staff find in the back office
+	done        func(key string) bool           // whether they find that an action was carried out
+	wholePolicy *policy.Policy                  // what an administrator puts in force when staff tell them that something is lacking
 	// eager is a party that goes first, even unprompted, as staff do when a customer telephones.
 	eager string
 

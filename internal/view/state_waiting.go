@@ -113,7 +113,7 @@ func (k situation) lacksOwner() next.State {
 	case !k.has(reason.AccessRequired) || k.has(reason.VerifierUnavailable) && k.forStaff():
 		return ""
 	case link != nil && companyMustMend(&r.Verdict, reason.DataPermissionMissing):
-		return next.Stuck
+		return next.PolicyLacks
 	case link != nil && k.Unpicked(r):
 		return next.NeedsPick
 	case k.Mistyped(r) && k.Setup.Lists(r.Asked.ActionType):
@@ -129,8 +129,14 @@ func (k situation) lacksOwner() next.State {
 func (k situation) lacksTerms() next.State {
 	r, ours := k.r, companyMustMend(&k.r.Verdict, reason.TermMissing)
 	switch {
-	case k.has(reason.ExecutorUnfit), companyMustMend(&r.Verdict, reason.LimitUnclear):
+	case k.has(reason.Reconciling) && k.reviewed():
+		return k.stateOfReview()
+	case k.has(reason.Reconciling):
+		return next.Tracing
+	case k.has(reason.ExecutorUnfit):
 		return next.Stuck
+	case companyMustMend(&r.Verdict, reason.LimitUnclear), companyMustMend(&r.Verdict, reason.ScopeMissing):
+		return next.PolicyLacks
 	case k.mendable():
 		return next.NeedsTerms
 	case k.has(reason.LimitUnclear):

@@ -153,3 +153,16 @@ cases:
 		})
 	}
 }
+
+func TestAPolicyTestComparesTheFactsThatStaffType(t *testing.T) {
+	const slip = `
+  - name: facts by staff %[1]t
+    request: {action_type: refund, financial: {amount_minor: 1000, currency: GBP, currency_exponent: 2}}
+    facts: {refundable_minor: 8000}
+    facts_by_staff: %[1]t
+    history: [{action_type: refund, amount_minor: 3000, currency: GBP, at: 2027-01-15T09:00:00Z, refundable_minor: 80000}]
+    expect: {decision: %s}`
+	c := onStarter(t)
+	c.write("policy_test.yaml", "now: 2027-01-15T10:00:00Z\ncases:"+fmt.Sprintf(slip, false, "allow")+fmt.Sprintf(slip, true, "hold, reasons: [REVIEW_REQUIRED]"))
+	c.run("policy", "test")
+}

@@ -85,9 +85,10 @@ func (s Step) lostInRestore(d *Decision) casefile.History {
 // askedBeforeRestore reports whether the backup holds another request on the same resource that may have been carried out since.
 func (s Step) askedBeforeRestore(d *Decision) bool {
 	resource, restore := d.request.Resource(), d.control.Restore
-	return slices.ContainsFunc(s.Records.CasesNaming(resource), func(c *casefile.Case) bool {
+	// Only the newest cases under each are read, so those under the stem could crowd out the very reference.
+	return slices.ContainsFunc(slices.Concat(s.Records.CasesNaming(resource), s.Records.CasesNaming(resource.Stem())), func(c *casefile.Case) bool {
 		return c.Restore != restore && slices.ContainsFunc(c.Requests, func(r *casefile.Request) bool {
-			return r != d.request && r.Live() && r.Resource() == resource && (s.Action(r) == nil || s.IsService(r))
+			return r != d.request && (r.Live() || r.EndedInDoubt) && s.Names(d.request, r.Resource()) && (s.Action(r) == nil || s.IsService(r))
 		})
 	})
 }

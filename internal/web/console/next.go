@@ -16,6 +16,8 @@ func (c *caseBuilder) nextFor(r *view.StaffRequest, f requestForms) *form {
 	switch step {
 	case next.Wait:
 		return &form{ID: "wait-" + r.ID, Title: "Wait", Blocked: r.Progress.Text}
+	case next.MendPolicy:
+		return &form{ID: "wait-" + r.ID, Title: "Ask an administrator", Blocked: r.Progress.Text}
 	case next.ResolveHold:
 		return c.towardsResolving(r)
 	case next.Decide:
