@@ -51,6 +51,6 @@ var denials = map[State]Row{
 		ForAgent{Nothing, "This breaks one of the customer's own limits. Ask for something else or, only if they have changed their mind, " +
 			"call again with no token and their new limits.", tellDenied},
 		notPossible, ForStaff{Step: Nothing}},
-	DeniedUnheard: {giveURL, ForPerson{Link, notPossible.Badge, notPossible.Title, notPossible.Text}, ForStaff{Step: Identify}},
+	DeniedUnheard: {giveURL, ForPerson{Link, needsYou, notPossible.Title, notPossible.Text}, ForStaff{Step: Identify}},
 	Forbidden:     {askOther, notPossible, ForStaff{Step: Nothing}},
 }

@@ -13,7 +13,7 @@ var known = regexp.MustCompile(`\{(what|second|reference|route|hours|url|receipt
 func TestEveryRowIsWhole(t *testing.T) {
 	for _, state := range States() {
 		row := Of(state)
-		if row.Agent.Step == "" || row.Agent.Next == "" || row.Staff.Step == "" || (row.Staff.Step == Wait) != (row.Staff.Why != "") ||
+		if row.Agent.Step == "" || row.Agent.Next == "" || row.Staff.Step == "" || (row.Staff.Step == Wait || row.Staff.Step == MendPolicy) != (row.Staff.Why != "") ||
 			row.Person.Step == "" || row.Person.Badge.Word == "" || row.Person.Title == "" {
 			t.Errorf("%s lacks something: %+v", state, row)
 		}

@@ -18,18 +18,22 @@ import (
 	"github.com/handfast/handfast/sh"
 )
 
-// peakMemory returns the most that the process held from the system while do ran, the test's clients included.
+// peakMemory returns the most that the process took from the system while do ran, the test's clients included.
+// What it held before is left out, since that depends on which tests have run.
 func peakMemory(do func()) (peak uint64) {
+	samples := []gauge.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	held := func() uint64 {
+		gauge.Read(samples)
+		return samples[0].Value.Uint64() - samples[1].Value.Uint64()
+	}
 	debug.FreeOSMemory()
-	done := make(chan struct{})
+	before, done := held(), make(chan struct{})
 	go func() {
 		defer close(done)
 		do()
 	}()
-	samples := []gauge.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for {
-		gauge.Read(samples)
-		peak = max(peak, samples[0].Value.Uint64()-samples[1].Value.Uint64()-uint64(len(ballast)))
+		peak = max(peak, max(held(), before)-before)
 		select {
 		case <-done:
 			return peak

@@ -136,7 +136,7 @@ func (s Reader) ForPerson(tie casefile.Tie, subject *casefile.Request) Person {
 	for _, r := range c.Requests {
 		// A representative sees only the kinds of request that they are registered for.
 		if r != subject && (tie.Grant == nil || tie.Grant.Covers(r)) {
-			v.Others = append(v.Others, s.listed(r))
+			v.Others = append(v.Others, s.listed(r, subject))
 			v.ForAnother = v.ForAnother || subject != nil && s.NeedOf(subject) == "" && s.NeedOf(r) != ""
 		}
 	}

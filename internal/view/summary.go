@@ -65,16 +65,16 @@ func (s Reader) Summary() CaseSummary {
 		v.Urgent = len(v.Needs) > 0 && v.Needs[0].Urgent()
 	}
 	for _, r := range c.Requests {
-		v.Requests = append(v.Requests, s.listed(r))
+		v.Requests = append(v.Requests, s.listed(r, nil))
 	}
 	return v
 }
 
-// listed is requestSummary, for a request whose own page the reader is not on.
-func (s Reader) listed(r *casefile.Request) RequestSummary {
+// listed is requestSummary, for a request whose own page the reader is not on. opened is the one that they are on, or nil.
+func (s Reader) listed(r, opened *casefile.Request) RequestSummary {
 	line := s.requestSummary(r)
 	// Until they have opened it, it may be about somebody else's resource, or about none.
-	if line.ForHolder() && s.Case.Link == nil && s.Case.Owners[r.Resource()] == "" {
+	if line.ForHolder() && s.Case.Link == nil && s.Case.Owners[r.Resource()] == "" && (opened == nil || opened.Resource() != r.Resource()) {
 		line.Progress = s.progressOf(next.NotOpened)
 	}
 	return line

@@ -21,7 +21,7 @@ func TestTheCardSurvivesRealBrowsers(t *testing.T) {
 			c := start(t).open(loggedIn)
 			c.refund("order-1042", "40")
 			c.page("/away", "")
-			c.Must(testkit.Node(t, "test/channels", "browsers.js", browser, run[1], c.element("/chat")).Run())
+			c.Must(testkit.Node(t, "test/channels", "browsers.js", browser, run[1], c.element()).Run())
 			if !slices.Equal(c.paid(), []int64{4000}) {
 				t.Errorf("paid %v", c.paid())
 			}

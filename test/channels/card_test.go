@@ -78,8 +78,8 @@ func TestAnAppsOwnSchemeCanFrameTheCard(t *testing.T) {
 }
 
 // element serves a page that has the one script and the one tag, and lists what it is told.
-func (c *conversation) element(path string) string {
-	return c.page(path, fmt.Sprintf(`<script type="module" src="%s/chat/handfast-card.js"></script>
+func (c *conversation) element() string {
+	return c.page("/chat", fmt.Sprintf(`<script type="module" src="%s/chat/handfast-card.js"></script>
 		<handfast-card src="%s" style="max-width: 320px"></handfast-card><p id="told">Told:</p>
 		<script>addEventListener("done", ({detail}) => told.append(" " + detail.status + ";"))</script>`, c.url, c.ConfirmURL))
 }
@@ -99,7 +99,7 @@ func check(t *testing.T, tab *browsertest.Tab, card browsertest.Frame, name stri
 
 func TestTheElementReportsEachOutcomeOnce(t *testing.T) {
 	tab, c := browsertest.New(t), start(t).open(loggedIn)
-	chat := c.element("/chat")
+	chat := c.element()
 	tab.Open(chat)
 	c.refund("order-1042", "40")
 	card := tab.Frame()
@@ -133,7 +133,7 @@ func TestAChangeDisturbsNothingElseOnTheCard(t *testing.T) {
 	tab, c := browsertest.New(t), start(t).open(loggedIn)
 	c.Office.Put(long, gatetest.Order{Owner: gatetest.Holder, Refundable: 4000})
 	c.refund(long, "40")
-	tab.Open(c.element("/chat"))
+	tab.Open(c.element())
 	card := tab.Frame()
 	card.Click("All the terms")
 	card.Click("I need help")
@@ -215,7 +215,7 @@ func TestTheElementKeepsItsCardThroughARenewalUntilThatHasExpired(t *testing.T) 
 		})(document.querySelector("handfast-card"))`)
 	}
 	c.refund("order-1042", "40")
-	tab.Open(c.element("/chat"))
+	tab.Open(c.element())
 	tab.Frame().Await("£40.00")
 	if renew() {
 		t.Error("a card that works was replaced")
@@ -237,7 +237,7 @@ func TestTheElementKeepsItsCardThroughARenewalUntilThatHasExpired(t *testing.T) 
 func TestOnceTheyHaveAskedForAPersonTheCardDoesNotTellThemTo(t *testing.T) {
 	tab, c := browsertest.New(t), start(t).open(loggedIn)
 	c.refund("order-1042", "40")
-	tab.Open(c.element("/chat"))
+	tab.Open(c.element())
 	card := tab.Frame()
 	card.Click("I need help")
 	card.Click("Ask for help")
