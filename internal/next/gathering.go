@@ -84,7 +84,7 @@ var gathering = map[State]Row{
 	NeedsSignIn: {giveURL,
 		ForPerson{Link, needsYou, "This cannot be approved yet", "Nothing more can happen until you say that this case is yours."}, ForStaff{Step: Identify}},
 	NeedsPick: {giveURL,
-		ForPerson{Pick, needsYou, "Which one is this about?", "The agent did not say. It is told only of the one that you choose."},
+		ForPerson{Pick, needsYou, "Which one is this about?", "The request does not say. Only the one that you choose is passed on."},
 		ForStaff{Step: Correct}},
 	NeedsIdentifying: {waitForStaff,
 		ForPerson{Wait, withStaff, "Our staff need to identify you first", "Give them the reference {reference}. {route}"},

@@ -150,7 +150,11 @@ func (s Reader) toContinue(tie casefile.Tie, r *casefile.Request) *Continue {
 		p.Actions = nil // they may be a stranger
 		return &Continue{p, s.Case.State("")}
 	case tie.Relation.Established() && r != nil && r.Waiting() && (s.Lacks(r) || s.Unpicked(r) && !s.MayList(r)):
-		return &Continue{s.Permission(), s.Case.State("")}
+		p := s.Permission()
+		if s.Case.OpenedBy.Party == event.Person {
+			p.Actions = nil // they are asking for themselves
+		}
+		return &Continue{p, s.Case.State("")}
 	}
 	return nil
 }

@@ -70,7 +70,8 @@ func TestTheOwnerGetsInAfterAnotherAccountHasApproved(t *testing.T) {
 	other.push(a.link, "pick", "resource", "order-8")
 	other.push(a.link, "approve")
 	own := owner.post(a.link, owner.get(a.link).want(http.StatusNotFound, "Ask for this myself").lacks("order-8").press("own")).url
-	owner.push(own, "continue").want(http.StatusOK, "You asked for this yourself").lacks("Private")
+	owner.get(own).lacks("lets the agent")
+	owner.push(own, "continue").want(http.StatusOK, "You asked for this yourself").lacks("Private").lacks("The agent is told").lacks("The agent did not")
 	owner.push(own, "pick", "resource", "order-1042")
 	owner.push(own, "approve").want(http.StatusOK, "This is done")
 	w.wantDone(2)

@@ -46,6 +46,7 @@ func TestTheConsoleTakesAnOrdersOwnCurrency(t *testing.T) {
 			"max_amount_minor: 20000, currency: GBP", "max_amount_minor: 20000, currency: JPY")
 	})
 	ann := w.clientAs("Ann", staff.Care)
+	ann.callAbout("fact.paid_in", "Euro", "fact.refundable_minor", "5000").shows("Type the currency as its code")
 	ann.callAbout("fact.paid_in", "jpy", "fact.refundable_minor", "£50").shows("give the amount in JPY")
 	ann.callAbout("fact.paid_in", "JPY", "fact.refundable_minor", "5000", "term.amount_minor", "£20").shows("This is paid in JPY", "Nothing was changed")
 

@@ -86,6 +86,10 @@ func (s factInputs) read(in url.Values) (jsontext.Value, error) {
 		if err != nil {
 			return nil, err
 		}
+		lacksCurrency := func(t policy.Term) bool { return isMoney(t) && sh.LacksCurrency(in.Get(termPrefix+t.Name)) }
+		if currency == "" && slices.ContainsFunc(s.terms, lacksCurrency) {
+			return nil, refuse.Invalid.Because("These facts give no currency that we know. Type the currency as its code, such as GBP or EUR.")
+		}
 		s.settleCurrency(currency)
 	}
 	return s.readAll(in)
