@@ -77,7 +77,7 @@ func (s *Reader) HistoryOf(r *Request) (h History) {
 	if s.NamesResource(r) && !s.isRead(r) && (!s.Setup.HasFacts(r.Asked.ActionType) || r.CompanyRef != "") {
 		entries = slices.Concat(entries, values.Filter(s.Records.EntriesOf(account), func(e ledger.Entry) bool {
 			return e.Resource != key && e.Resource != ledger.CreatedBy(account) && s.Names(r, ident.Ref(e.Resource))
-		}))
+		}), s.RespeltElsewhere(r))
 		entries.Sort()
 	}
 	for _, e := range entries {
@@ -94,6 +94,26 @@ func (s *Reader) HistoryOf(r *Request) (h History) {
 		h = append(h, Past{Kind: WasReported})
 	}
 	return h
+}
+
+// RespeltElsewhere returns what other accounts have had under references that are like a request's. With no back office, staff
+// type both the reference and the account, and a slip in each would otherwise hide a payment.
+func (s *Reader) RespeltElsewhere(r *Request) (entries []ledger.Entry) {
+	if !s.ownerIsTyped(r) {
+		return nil
+	}
+	var spellings []ident.Ref
+	for _, c := range s.Records.CasesNaming(r.Resource().Stem()) {
+		for _, other := range c.Requests {
+			if ref := other.Resource(); other.Execution != nil && ref != r.Resource() && ref.Like(r.Resource(), true) {
+				spellings = values.AddOnce(spellings, ref)
+			}
+		}
+	}
+	for _, ref := range spellings {
+		entries = append(entries, values.Filter(s.Records.Ledger(string(ref)), func(e ledger.Entry) bool { return e.Account != s.Case.Account() })...)
+	}
+	return entries
 }
 
 func (s *Reader) kindOf(e ledger.Entry, all []ledger.Entry) Kind {

@@ -83,7 +83,11 @@ func (s *Step) TurnDown(r *Request, reply Reply, permitted []string) error {
 		return err
 	}
 	r.Reply = reply
-	s.log(event.Declined, entry{request: r.ID, text: "Left a reply for the agent.", quote: reply.Why, data: reply.Instead})
+	text := "Left a reply for the agent."
+	if reply.AlreadyDone {
+		text = "Said that it had been done already."
+	}
+	s.log(event.Declined, entry{request: r.ID, text: text, quote: reply.Why, data: reply.Instead})
 	if reply.Instead == "" {
 		return nil
 	}

@@ -69,9 +69,10 @@ type Request struct {
 
 // Reply is what a person who declined a request has for its agent.
 type Reply struct {
-	Why       string `json:"why,omitzero" jsonschema:"The account holder's own words."`
-	Instead   string `json:"instead,omitzero" jsonschema:"The action type that they chose in its place."`
-	RequestID string `json:"request_id,omitzero" jsonschema:"The request that they made for that."`
+	Why         string `json:"why,omitzero" jsonschema:"The account holder's own words."`
+	AlreadyDone bool   `json:"already_done,omitzero"`
+	Instead     string `json:"instead,omitzero" jsonschema:"The action type that they chose in its place."`
+	RequestID   string `json:"request_id,omitzero" jsonschema:"The request that they made for that."`
 }
 
 // Live reports whether the request can still be decided.

@@ -132,7 +132,7 @@ func (g *Gate) DeclineAsDone(ctx context.Context, caller Caller, at RequestRef, 
 		if !s.request.Waiting() {
 			return nil // a denial tells the agent more
 		}
-		return s.Decline(s.request)
+		return s.TurnDown(s.request, casefile.Reply{AlreadyDone: true}, nil)
 	})...)
 }
 

@@ -12,7 +12,7 @@ const (
 	OverLimit     State = "over_limit"
 	EarlierLimits State = "earlier_limits" // it breaks a limit that the account holder confirmed in another case
 	OwnLimits     State = "own_limits"     // it breaks a limit that was given with the tool's call
-	Forbidden     State = "forbidden"      // by a boundary, or because the company does not offer it
+	Forbidden     State = "forbidden"      // by a boundary, or because the company does not offer it or has nothing left to refund
 	DeniedUnheard State = "denied_unheard" // only the person's page has found that out, so the others still wait for them
 )
 

@@ -6,10 +6,11 @@ import "github.com/handfast/handfast/internal/say"
 const (
 	Declined       State = "declined"
 	DeclinedWhy    State = "declined_with_a_reason"
-	Withdrawn      State = "withdrawn" // by the account holder, after approving
-	Retracted      State = "retracted" // by whoever asked
-	Refused        State = "refused"   // by staff
-	Closed         State = "closed"    // with its case
+	DeclinedAsDone State = "declined_as_done" // they said that an earlier action was this one
+	Withdrawn      State = "withdrawn"        // by the account holder, after approving
+	Retracted      State = "retracted"        // by whoever asked
+	Refused        State = "refused"          // by staff
+	Closed         State = "closed"           // with its case
 	Replaced       State = "replaced"
 	ChoseAnother   State = "chose_another"
 	ChoseOwnFigure State = "chose_the_companys_figure"
@@ -33,6 +34,10 @@ var endings = map[State]Row{
 	Declined: {saidNo, declined, over},
 	DeclinedWhy: {
 		ForAgent{Nothing, "The account holder declined, and says why in holder_reply. Do not ask for the same again.", youDeclined}, declined, over},
+	DeclinedAsDone: {
+		ForAgent{Nothing, "The account holder says that this has been done already. Do not ask for it again.",
+			"You said that this had been done already, so it was not carried out again: {what}."},
+		ForPerson{Nothing, declined.Badge, "You said that this was already done", "It was not carried out again."}, over},
 	Withdrawn: {saidNo, ForPerson{Nothing, Badge{Word: "Withdrawn"}, "This was withdrawn", neverWillBe}, over},
 	Retracted: {
 		ForAgent{Nothing, "Nothing more is needed. Ask again if it is wanted after all.", "This was withdrawn, and was not carried out: {what}."},

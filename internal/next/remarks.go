@@ -20,6 +20,7 @@ const (
 	AgainstYourLimit say.Message = "It goes against a limit that was set for you."
 	StaffMustLook    say.Message = "A member of staff has to look at this before it can go ahead."
 	ApproveAfresh    say.Message = "An earlier approval no longer counts, so these terms need a new one."
+	AskedAfterReview say.Message = "An earlier approval no longer counts, so you will be asked for a new one if staff pass this."
 	NothingMore      say.Message = "You need do nothing more."
 	InDoubt          say.Message = "The company had to restore its records from a backup, so this may have been carried out already: {what}. Its reference is {reference}."
 	MayBeDone        say.Message = "We had to restore our records from a backup, so this may have been done already."

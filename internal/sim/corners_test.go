@@ -178,11 +178,32 @@ func TestAnApprovalThatNoLongerCountsIsExplainedAndStaysInTheQueue(t *testing.T)
 	}
 }
 
+func TestAMandatesOwnBoundaryIsNotTakenForOneThatCanBeLifted(t *testing.T) {
+	s := newScene(t, shop{})
+	s.declare(func(d *sh.Declaration) { d.Goals.NonGoals = []string{"No replacements"} }).refund().Link(s.at)
+	s.open().declare(noVouchers).refund().grantMandate()
+	s.declare(func(d *sh.Declaration) { d.Revision = 2 }).ask("voucher", "order-1042")
+	page, err := s.Gate.PersonPage(s.ctx, s.holder(), s.at)
+	s.Must(err)
+	s.Must(s.Gate.AnswerRevision(s.ctx, s.holder(), s.at, gate.RevisionAnswer{SHA256: page.Declaration.Pending.SHA256, Accept: true}))
+	if r := s.forStaff(); r.Progress.State != next.Forbidden {
+		t.Errorf("it is %s, for %+v", r.Progress.State, r.Reasons)
+	}
+}
+
+func TestTheAgentSaysDuringAReviewThatTheApprovalNoLongerCounts(t *testing.T) {
+	s := newScene(t, shop{}).linked().ask("refund", "order-2000").approve()
+	s.inAnotherCase(func() { s.refundOf(100, "order-2000").approve() })
+	s.Work()
+	if v := s.told(); !strings.Contains(v.TellPerson, "no longer counts") || strings.Contains(v.TellPerson, v.ApprovalURL) {
+		t.Errorf("the person is told %q", v.TellPerson)
+	}
+}
+
 func TestSayingThatItIsAlreadyDoneEndsTheRequest(t *testing.T) {
-	s := newScene(t, shop{}).declare().refundOf(500, "order-1042")
-	s.inAnotherCase(func() { s.refundOf(500, "order-1042").approve() })
-	s.Must(s.Gate.DeclineAsDone(s.ctx, s.holder(), s.at, s.onPage().Shown))
-	if v := s.told(); v.State != next.Declined || len(v.Earlier) != 1 || !strings.Contains(v.TellPerson, v.Earlier[0].ReceiptRef) {
+	s := newScene(t, shop{})
+	recipes[next.DeclinedAsDone].reach(s)
+	if v := s.told(); !v.Reply.AlreadyDone || len(v.Earlier) != 1 || !strings.Contains(v.TellPerson, v.Earlier[0].ReceiptRef) {
 		t.Errorf("the agent has %s, and is to say %q", v.State, v.TellPerson)
 	}
 }
@@ -194,7 +215,7 @@ func TestTheCustomersMinimumIsNotBlamedWhenNothingIsLeft(t *testing.T) {
 	if len(s.forStaff().Crossed) == 0 {
 		t.Fatal("the offer of nothing does not break the minimum")
 	}
-	if v, page := s.told(), s.onPage(); v.State != next.DeniedByRule || !strings.Contains(v.TellPerson, "not left") || page.Crossed != nil || page.Financial != nil {
+	if v, page := s.told(), s.onPage(); s.forStaff().Progress.Step != next.Nothing || !strings.Contains(v.TellPerson, "not left") || page.Crossed != nil || page.Financial != nil {
 		t.Errorf("the agent has %s and is to say %q; the page has %q and %v", v.State, v.TellPerson, page.Crossed, page.Financial)
 	}
 }

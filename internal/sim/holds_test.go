@@ -22,7 +22,9 @@ func (w *world) raiseAs(by event.Party, c *caseModel) {
 	if h.private {
 		concern.Kind, note = privateKind, oneOf(w, privateWords, fmt.Sprint(privateWords, len(w.lines)))
 	}
-	h.lapsed = by == event.Agent && (c.restored || c.mandate != nil && (c.mandate.revoked || c.mandate.disowned || w.now.After(c.mandate.until)))
+	h.lapsed = by == event.Agent && (c.restored || slices.ContainsFunc(w.grants, func(g *grant) bool {
+		return g.ended(w.now) && (g == c.mandate || c.represented && g.kind == casefile.GrantRepresentative && g.account == c.account)
+	}))
 	if by == event.Person {
 		h.account = c.customer
 	}

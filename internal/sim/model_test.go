@@ -125,8 +125,9 @@ type caseModel struct {
 	heard    string // all that its agent was last told to say, and the states behind that
 	page     *page  // read and not yet answered
 
-	proved   bool // the agent's key is bound to it
-	restored bool // it came back from a backup
+	proved      bool // the agent's key is bound to it
+	restored    bool // it came back from a backup
+	represented bool // a representative may have been the one who linked it
 
 	disowned, closed, gone bool
 }
@@ -176,6 +177,8 @@ type grant struct {
 	disowned    bool // the person has since said that its agent is not theirs
 }
 
+func (g *grant) ended(at time.Time) bool { return g.revoked || g.disowned || at.After(g.until) }
+
 func (g *grant) covers(account, action, order string, at time.Time) bool {
 	return !g.revoked && !at.After(g.until) && g.account == account && slices.Contains(g.scope.Actions, action) &&
 		(g.scope.Resources == nil || slices.Contains(g.scope.Resources, order))
@@ -193,7 +196,7 @@ type hold struct {
 	private     bool
 	concern     bool
 	late        bool // raised after its case closed, when the requests that give it scope may be erased
-	lapsed      bool // raised by an agent whose mandate had ended, so it need not reach the account
+	lapsed      bool // raised by an agent after the grant that linked its case had ended, so it need not reach the account
 	closed      bool
 }
 

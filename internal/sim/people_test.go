@@ -101,6 +101,7 @@ func (w *world) approve(p *page, linkOnly bool) {
 	if shown == nil || shown.Approved || shown.Status != casefile.NotStarted {
 		return
 	}
+	r.c.represented = r.c.represented || p.reader == representative && r.c.account == ""
 	answer := call{what: p.reader + " approves " + r.id, c: r.c, links: w.mayLink(r, p.reader),
 		do: func(g *replica) error {
 			return g.Approve(w.ctx, w.person(p.reader), r.ref(), gate.Consent{Shown: shown.Shown})

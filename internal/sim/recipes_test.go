@@ -150,8 +150,12 @@ var recipes = map[next.State]recipe{
 
 	next.Declined:    {reach: func(s *scene) { s.linked().refund().turnDown(casefile.Reply{}) }},
 	next.DeclinedWhy: {reach: func(s *scene) { s.linked().refund().turnDown(casefile.Reply{Why: "It came after all."}) }},
-	next.Withdrawn:   {reach: func(s *scene) { overReviewLimit(s).approve().turnDown(casefile.Reply{}) }},
-	next.Retracted:   {reach: func(s *scene) { s.Must(errorOf(s.linked().refund().Gate.Withdraw(s.ctx, s.agent, s.at))) }},
+	next.DeclinedAsDone: {reach: func(s *scene) {
+		s.declare().refundOf(500, "order-1042").inAnotherCase(func() { s.refundOf(500, "order-1042").approve() })
+		s.Must(s.Gate.DeclineAsDone(s.ctx, s.holder(), s.at, s.onPage().Shown))
+	}},
+	next.Withdrawn: {reach: func(s *scene) { overReviewLimit(s).approve().turnDown(casefile.Reply{}) }},
+	next.Retracted: {reach: func(s *scene) { s.Must(errorOf(s.linked().refund().Gate.Withdraw(s.ctx, s.agent, s.at))) }},
 	next.Refused: {reach: func(s *scene) {
 		s.Must(overReviewLimit(s).approve().Gate.Review(s.ctx, s.staff(), s.at, casefile.Review{Role: "Team Lead", Note: privateWords}))
 	}},

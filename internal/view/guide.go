@@ -42,6 +42,8 @@ func (s Reader) guide(r *casefile.Request, v *Request) {
 		v.TellPerson = say.Paragraph(s.approvalLost(r), around, v.TellPerson)
 	case s.Case.HasCard() && r.Waiting() && k.has(reason.ReviewRequired):
 		v.TellPerson = say.Paragraph(v.TellPerson, around, s.Language.Say(next.SeeTheCard))
+	case r.Promised && (v.State == next.InReview || v.State == next.ReviewAndApproval):
+		v.TellPerson = say.Paragraph(v.TellPerson, s.Language.Say(next.AskedAfterReview), around)
 	default:
 		v.TellPerson = say.Paragraph(v.TellPerson, around)
 	}

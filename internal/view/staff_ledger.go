@@ -32,7 +32,7 @@ func (s Reader) bookedAround(r *casefile.Request, ofAccount []ledger.Entry) (onR
 	named, byHand := s.NamesResource(r), !s.Setup.HasFacts(r.Asked.ActionType)
 	var entries []ledger.Entry
 	if named {
-		entries = slices.Clone(s.Records.Ledger(string(r.Resource())))
+		entries = slices.Concat(s.Records.Ledger(string(r.Resource())), s.RespeltElsewhere(r))
 	}
 	for _, e := range ofAccount {
 		if byHand && (!named || e.Resource != string(r.Resource())) {

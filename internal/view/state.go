@@ -117,6 +117,8 @@ func (k situation) stateOfEnded() next.State {
 		return next.Replaced
 	case followed:
 		return next.AskedAgain
+	case r.Reply.AlreadyDone:
+		return next.DeclinedAsDone
 	case r.Reply.Why != "":
 		return next.DeclinedWhy
 	case r.KeepsDenial() && !k.has(reason.ProposalExpired):
@@ -166,12 +168,17 @@ func (k situation) stateOfDenied() next.State {
 	if k.Case.AttestedFor(r) != nil && !r.Rechecked && k.CheckAttestable(r) == nil && len(k.Action(r).Facts) > 0 {
 		return next.DeniedOnFacts
 	}
+	if nothingLeft(r) && r.Asked.ActionType == sh.Refund {
+		return next.Forbidden // there are no other terms to offer
+	}
 	return next.DeniedByRule
 }
 
-// crossesOnlyEarlierLimits reports whether the request breaks some of the customer's boundaries, and none is in its own declaration.
+// crossesOnlyEarlierLimits reports whether the request breaks a boundary from another case, and none in its own declaration.
 func (k situation) crossesOnlyEarlierLimits() bool {
-	crossed, doc := k.r.Verdict.Crossed, k.Consumer()
-	return len(crossed) > 0 && doc != nil && k.Case.Link != nil && len(k.Carried(k.r)) > 0 &&
-		!slices.ContainsFunc(doc.AppendBoundaries(nil), func(b sh.Boundary) bool { return slices.Contains(crossed, b.String()) })
+	crosses := func(d sh.Declaration) bool {
+		return slices.ContainsFunc(d.AppendBoundaries(nil), func(b sh.Boundary) bool { return slices.Contains(k.r.Verdict.Crossed, b.String()) })
+	}
+	doc := k.Consumer()
+	return doc != nil && k.Case.Link != nil && !crosses(doc.Declaration) && slices.ContainsFunc(k.Carried(k.r), crosses)
 }

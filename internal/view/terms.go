@@ -32,6 +32,7 @@ type Terms struct {
 	Unclear      []string // the customer's sentences, each to be ticked as not broken
 	Reworded     []string // those of them that were constraints, which the tick revises
 	Earlier      []casefile.Earlier
+	Waiting      bool // it could yet be carried out, as well as what is in Earlier
 	AskIfFree    bool // an unverified report names the resource, so the approver is asked whether they act freely
 	Repeatable   bool // it only reads, and one approval covers the case's reads of the account until the deadline
 }
@@ -49,7 +50,7 @@ func (s Reader) terms(r *casefile.Request) *Terms {
 	}
 	p := r.Offer.Proposal
 	v := &Terms{ProposalID: p.ID, Company: s.Policy.CompanyName, Labels: r.Offer.Labels, Financial: p.Financial, Record: r.Offer.Record, Differences: r.Offer.Differences,
-		Zone: r.Zone, Deadline: p.ExpiresAt, Unclear: r.Verdict.Unclear, Earlier: r.Verdict.Earlier, AskIfFree: r.Verdict.Reported && r.Live()}
+		Zone: r.Zone, Deadline: p.ExpiresAt, Unclear: r.Verdict.Unclear, Earlier: r.Verdict.Earlier, Waiting: r.Waiting(), AskIfFree: r.Verdict.Reported && r.Live()}
 	line := func(term policy.Term) TermLine {
 		asked := !r.Asked.Terms[term.Name].IsNull() || term.Name == policy.RecordRef && len(r.Asked.Record) > 0
 		return TermLine{term, p.Terms[term.Name], asked}

@@ -76,7 +76,7 @@ func (s *site) help(v visit) error {
 		s.redirect(v.w, v.r, pathTo("approve", gate.RequestRef{CaseID: placed.CaseID}), "We have opened a case of your own for this.")
 		return nil
 	}
-	return s.conclude(v, "", err)
+	return s.conclude(v, "We have your message.", err) // the page may look just as it did
 }
 
 func (s *site) decide(v visit) (notice say.Message, err error) {

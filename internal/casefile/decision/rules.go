@@ -46,7 +46,7 @@ var rules = []struct {
 	{kinds{casefile.MayBeLost}, nil, review, "{cause}" + lookFirst},
 	{kinds{casefile.WasStruckOut}, nil, review, "something like it was recorded after a restore, and then reversed." + lookFirst},
 	{standing, (*weighing).gainedUnderAnotherSpelling, review,
-		"the account has had something like it ({action}) under a reference that may be another spelling of this one."},
+		"something like it ({action}) has been done under a reference that may be another spelling of this one."},
 	{done, (*weighing).uncountedRemedy, review, "it has had another remedy ({action}), of which the policy's rules take no account."},
 	{done, (*weighing).paidWithNoBalance, review, "it has been paid before, and the facts do not say what is left to refund."},
 	{done, (*weighing).balanceLags, review, "what is left to refund has not fallen by as much as has been paid, so the facts may not include it all yet."},

@@ -79,7 +79,7 @@ func (c *caseBuilder) settleForms(r *view.StaffRequest) (settle, undone *form) {
 		f.Intro = "It may be only partly done, so do not simply carry it out again. Read what is said of the outcome, " +
 			"check that in the system that it was sent to, and finish only what is missing."
 	}
-	if by := c.startedBy(r); r.Status == casefile.Sending && by.ID != c.staff.ID {
+	if by := c.startedBy(r); r.Status == casefile.Sending && by.ID != c.staff.ID || r.Status == casefile.Unknown && r.ByHand {
 		f.Title = "Find out whether it was carried out"
 		f.Intro = who(by) + " started this, and may have done it already. Do not carry it out yourself: ask them, or check."
 	} else if r.Status == casefile.Sending {

@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"fmt"
 	"html"
 	"net/url"
 	"path"
@@ -127,8 +128,19 @@ func TestAReferenceWithoutItsPrefixIsReviewed(t *testing.T) {
 	other := bob.takeCall("refund", "acct-1", "the blue kettle")
 	other.shows("This account’s latest payments", "Refund for ORD-1042 (£40.00 to the customer)")
 	other.pay("rf-2")
-	if stranger := bob.takeCall("refund", "acct-2", "1042"); strings.Contains(stranger.text(), "rf-1") {
+	if stranger := bob.takeCall("refund", "acct-2", "INV-1042"); strings.Contains(stranger.text(), "rf-1") {
 		t.Error("another account's order with the same number is taken for this one")
+	}
+}
+
+func TestASlipInBothTheReferenceAndTheAccountIsReviewed(t *testing.T) {
+	ann, bob := twoCarers(t)
+	ann.takeCall("refund", "acct-1", "order-6001").pay("rf-1")
+	for i, spelling := range []string{"6,001", "6001", "order 6001"} {
+		call := bob.takeCall("refund", fmt.Sprint("acct-", i+2), spelling)
+		call.shows("another spelling of this one", "carried out, receipt rf-1")
+		call.approve()
+		call.nextIs("Review as Team Lead")
 	}
 }
 
