@@ -34,7 +34,9 @@ func (w *world) checkHistory(x *charge) {
 			}
 		}
 	}
-	paid := w.sum(func(c *charge) bool { return c.r.order == x.r.order && w.now.Sub(c.at) < ledgerKept })
+	paid := w.sum(func(c *charge) bool {
+		return c.r.order == x.r.order && c.currency == x.currency && w.now.Sub(c.at) < ledgerKept
+	})
 	if x.action == "refund" && x.amount <= w.rules.reviewOver && paid+x.amount > w.rules.reviewOver {
 		if w.reach("sent in parts after review"); !passedBy("Team Lead") {
 			w.fail("parts: %d on top of %d is over the limit, and nobody passed this proposal", x.amount, paid)

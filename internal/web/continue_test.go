@@ -175,7 +175,7 @@ func TestALostAgentIsToldThatItIsDoneAndItsNameIsNotDenied(t *testing.T) {
 	w.Approve(first.at)
 	w.wantDone(1)
 	again, c := w.agent().refund(), w.signedIn(gatetest.Holder)
-	c.push(again.link, "done")
+	c.push(again.link, "done").want(http.StatusOK, "You said that this was already done").lacks("would be another")
 	if told := again.view().TellPerson; !strings.Contains(told, "receipt-1") {
 		t.Errorf("the agent is told %q", told)
 	}

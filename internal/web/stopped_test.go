@@ -178,3 +178,12 @@ func TestAMandateForMoneyNeedsAmountsAndIsShownOnceGranted(t *testing.T) {
 	grant("voucher", "0").want(http.StatusUnprocessableEntity, "Fill in the most for one action")
 	grant("replacement", "").want(http.StatusOK, "now has your permission").want(http.StatusOK, "May accept").lacks("nothing to approve")
 }
+
+func TestHelpIsAcknowledgedAndAClosedCasePromisesNoPage(t *testing.T) {
+	w := newWorld(t)
+	a, c := w.agent().linkByStaff().ask("refund", "order-2000"), w.signedIn(gatetest.Holder)
+	c.push(a.link, "help").want(http.StatusOK, "We have your message").want(http.StatusOK, "will show the outcome")
+	_, err := w.Gate.Close(t.Context(), a.caller, a.at.CaseID)
+	w.Must(err)
+	c.get(a.link).want(http.StatusOK, "in our staff’s queue").lacks("will show the outcome")
+}

@@ -75,11 +75,14 @@ func (c *caseBuilder) settleForms(r *view.StaffRequest) (settle, undone *form) {
 		Intro:  "It may or may not have happened. Do not carry it out again: look in the system that it was sent to.",
 		Fields: []field{outcomeChoice(), receiptIfDone(), note("What you checked", "")}, submit: record,
 	}
+	if r.ByHand {
+		f.Intro = "It may or may not have happened. Do not carry it out again: ask whoever started it, or look in the company’s own systems."
+	}
 	if r.Status == casefile.Unknown && r.Detail != "" {
 		f.Intro = "It may be only partly done, so do not simply carry it out again. Read what is said of the outcome, " +
 			"check that in the system that it was sent to, and finish only what is missing."
 	}
-	if by := c.startedBy(r); r.Status == casefile.Sending && by.ID != c.staff.ID || r.Status == casefile.Unknown && r.ByHand {
+	if by := c.startedBy(r); r.Status == casefile.Sending && by.ID != c.staff.ID {
 		f.Title = "Find out whether it was carried out"
 		f.Intro = who(by) + " started this, and may have done it already. Do not carry it out yourself: ask them, or check."
 	} else if r.Status == casefile.Sending {

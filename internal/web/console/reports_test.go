@@ -100,7 +100,7 @@ func TestAClosedReportIsFoundAndShowsWhatWasPaidSince(t *testing.T) {
 	lead.Open(w.url + "/console/find?q=order-1042")
 	lead.See(ident.Reference(asked.caseID), ident.Reference(unasked.caseID), "Hold on")
 	lead.Open(w.caseURL(asked.caseID))
-	lead.See("No case has shown whose")
+	lead.See("No case that is still kept shows whose")
 
 	w.Approve(refOf(w.agent(gatetest.Declaration()).ask("refund", "order-1042")))
 	w.expectDone(1)

@@ -37,7 +37,7 @@ func TestAHoldPlacedFromAnAccountIsNoContact(t *testing.T) {
 	tab.Click("Queue")
 	tab.See("Hold on ORD-77")
 	tab.Click("Take the next case")
-	tab.See("No case has shown whose ORD-77 is")
+	tab.See("No case that is still kept shows whose ORD-77 is")
 	tab.NotSee("ord-77")
 	w.Must(w.Gate.LinkAccount(t.Context(), w.Admin(), w.agent(gatetest.Declaration()).caseID, gatetest.Holder, "The usual checks"))
 	tab.Click("Measures")

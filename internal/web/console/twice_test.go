@@ -264,3 +264,13 @@ func TestATimeReopensAsItWasGiven(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatWasInHandAtABackupIsNotSaidToHaveBeenSent(t *testing.T) {
+	ann, _ := twoCarers(t)
+	call := ann.takeCall("refund", "acct-1", "order-1")
+	call.approve()
+	ann.Must(gate.Restored(t.Context(), ann.Config.Store, "a test"))
+	call.client = ann.clientAs("Cy", staff.Care) // a restore signs everybody out
+	call.reload().nextIs("Find out what happened")
+	call.shows("It was started, and no outcome is on record", "ask whoever started it")
+}
