@@ -72,7 +72,8 @@ func (w *world) serveBystander() {
 		if !doubted {
 			w.reach("owner served")
 		}
-		if w.office.job(r.proposal) == nil && !doubted {
+		busy := slices.ContainsFunc(w.charges, func(x *charge) bool { return x.account == bystander && !x.told }) // with an action of their own
+		if w.office.job(r.proposal) == nil && !doubted && !busy {
 			w.fail("stranger: the owner of %s is blocked: %+v", r.order, w.watch(c, "").Requests[0].Reasons)
 		}
 		w.closeCase(c)
