@@ -41,7 +41,8 @@ func (k Kind) Because(format string, args ...any) error {
 
 // Tell is Because, for a refusal that a customer can meet, which is shown in their language.
 func (k Kind) Tell(m say.Message, args ...any) error {
-	return &Error{Kind: k, Message: m.With(args...).String(), Phrase: m.With(args...)}
+	phrase := m.With(args...)
+	return &Error{Kind: k, Message: phrase.String(), Phrase: phrase}
 }
 
 // KindOf returns the kind of a refusal, or "" for any other error.

@@ -203,7 +203,7 @@ func TestTheAgentSaysDuringAReviewThatTheApprovalNoLongerCounts(t *testing.T) {
 func TestSayingThatItIsAlreadyDoneEndsTheRequest(t *testing.T) {
 	s := newScene(t, shop{})
 	recipes[next.DeclinedAsDone].reach(s)
-	if v := s.told(); !v.Reply.AlreadyDone || len(v.Earlier) != 1 || !strings.Contains(v.TellPerson, v.Earlier[0].ReceiptRef) {
+	if v := s.told(); v.State != next.DeclinedAsDone || !v.Reply.AlreadyDone || len(v.Earlier) != 1 || !strings.Contains(v.TellPerson, v.Earlier[0].ReceiptRef) {
 		t.Errorf("the agent has %s, and is to say %q", v.State, v.TellPerson)
 	}
 }
@@ -215,7 +215,8 @@ func TestTheCustomersMinimumIsNotBlamedWhenNothingIsLeft(t *testing.T) {
 	if len(s.forStaff().Crossed) == 0 {
 		t.Fatal("the offer of nothing does not break the minimum")
 	}
-	if v, page := s.told(), s.onPage(); s.forStaff().Progress.Step != next.Nothing || !strings.Contains(v.TellPerson, "not left") || page.Crossed != nil || page.Financial != nil {
+	if v, page := s.told(), s.onPage(); v.State != next.Forbidden || s.forStaff().Progress.Step != next.Nothing ||
+		!strings.Contains(v.TellPerson, "not left") || page.Crossed != nil || page.Financial != nil {
 		t.Errorf("the agent has %s and is to say %q; the page has %q and %v", v.State, v.TellPerson, page.Crossed, page.Financial)
 	}
 }

@@ -144,19 +144,16 @@ func (s Reader) ForPerson(tie casefile.Tie, subject *casefile.Request) Person {
 }
 
 func (s Reader) toContinue(tie casefile.Tie, r *casefile.Request) *Continue {
-	switch {
-	case tie.Relation == casefile.NotLookedUp:
-		p := s.Permission()
-		p.Actions = nil // they may be a stranger
-		return &Continue{p, s.Case.State("")}
-	case tie.Relation.Established() && r != nil && r.Waiting() && (s.Lacks(r) || s.Unpicked(r) && !s.MayList(r)):
-		p := s.Permission()
-		if s.Case.OpenedBy.Party == event.Person {
-			p.Actions = nil // they are asking for themselves
-		}
-		return &Continue{p, s.Case.State("")}
+	mayBeStranger := tie.Relation == casefile.NotLookedUp
+	lacking := tie.Relation.Established() && r != nil && r.Waiting() && (s.Lacks(r) || s.Unpicked(r) && !s.MayList(r))
+	if !mayBeStranger && !lacking {
+		return nil
 	}
-	return nil
+	p := s.Permission()
+	if mayBeStranger || s.Case.OpenedBy.Party == event.Person { // who is asking for themselves
+		p.Actions = nil
+	}
+	return &Continue{p, s.Case.State("")}
 }
 
 // requestForPerson returns a request as a person who acts for its owner sees it.

@@ -176,8 +176,12 @@ func (k situation) stateOfDenied() next.State {
 
 // crossesOnlyEarlierLimits reports whether the request breaks a boundary from another case, and none in its own declaration.
 func (k situation) crossesOnlyEarlierLimits() bool {
+	crossed := k.r.Verdict.Crossed
+	if len(crossed) == 0 {
+		return false // which spares most denials a reading of the resource's marks
+	}
 	crosses := func(d sh.Declaration) bool {
-		return slices.ContainsFunc(d.AppendBoundaries(nil), func(b sh.Boundary) bool { return slices.Contains(k.r.Verdict.Crossed, b.String()) })
+		return slices.ContainsFunc(d.AppendBoundaries(nil), func(b sh.Boundary) bool { return slices.Contains(crossed, b.String()) })
 	}
 	doc := k.Consumer()
 	return doc != nil && k.Case.Link != nil && !crosses(doc.Declaration) && slices.ContainsFunc(k.Carried(k.r), crosses)
